@@ -3,6 +3,9 @@ BIN := .venv/bin
 BIOME := .venv/node_modules/.bin/biome
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
+# The tests start hundreds of processes, each of which would compile every library again.
+unexport PYTHONDONTWRITEBYTECODE
+
 LOWEST ?= $(or $(TMPDIR),/tmp)/sensetally-lowest
 
 .PHONY: demo test lowest wheel wordnet chromium firefox-esr strace qemu-user
@@ -20,7 +23,7 @@ test: .venv/tested $(BIOME) wordnet chromium firefox-esr strace
 	$(BIOME) ci --error-on-warnings
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # Tests the lowest versions that pyproject.toml allows, in an environment of their own.
 lowest: .venv/installed wordnet chromium firefox-esr strace qemu-user
@@ -37,13 +40,15 @@ wheel: .venv/installed
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
+# pip takes minutes over PyTorch.
 .venv/tested: .venv/installed
-	$(BIN)/pip install --quiet --editable ".[test]"
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable ".[test]"
 	touch $@
 
 # Formats and lints the JavaScript and CSS. It needs npm.
 $(BIOME): | .venv/installed
-	npm install --silent --no-save --no-package-lock --prefix .venv @biomejs/biome@2.6.9
+	npm install --silent --no-save --no-package-lock --prefix .venv @biomejs/biome@2.6.13
 
 # The tests that need one of these are skipped without it.
 chromium firefox-esr strace qemu-user:

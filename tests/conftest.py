@@ -46,7 +46,10 @@ SENTENCES = [
 
 @pytest.fixture(scope="session", autouse=True)
 def fresh_cache(tmp_path_factory):
-    os.environ["SENSETALLY_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    """One for all of a run's processes, so that each model and dictionary is converted once."""
+    own = tmp_path_factory.getbasetemp()
+    cache = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cache"
+    os.environ["SENSETALLY_CACHE"] = str(cache)
 
 
 @pytest.fixture(scope="session")

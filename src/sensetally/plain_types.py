@@ -6,17 +6,19 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    Array: TypeAlias = NDArray[Any]
+    type Array = NDArray[Any]
 else:
     Array = Any  # `show` never needs NumPy, which is slow to import.
 
-PathLike: TypeAlias = str | os.PathLike[str]
-Progress: TypeAlias = Callable[[str, float, float | None], None]
+type PathLike = str | os.PathLike[str]
+type Span = tuple[str, int, int]
+"""A text, and the start and end of some words in it."""
+type Progress = Callable[[str, float, float | None], None]
 """Called with a stage's name, the work done, and the total if it is known."""
 
 PARTS_OF_SPEECH = ("n", "v", "a", "r")
@@ -51,7 +53,7 @@ class Frame(Protocol):
     def join(self, *args: Any, **kwargs: Any) -> Any: ...
 
 
-Table: TypeAlias = PathLike | Frame
+type Table = PathLike | Frame
 
 
 def no_progress(stage: str, done: float, total: float | None) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from itertools import chain, islice
 from threading import Thread
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import loky
 from threadpoolctl import ThreadpoolController
@@ -16,7 +16,6 @@ from threadpoolctl import ThreadpoolController
 from sensetally.cluster import Cluster
 from sensetally.errors import ResourceError, check_at_least
 
-_Result = TypeVar("_Result")
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _IDLE_SECONDS = 120
 _TASKS_A_WORKER = 3
@@ -44,13 +43,13 @@ class Workers:
         elif self._pool:
             self._pool.shutdown(kill_workers=True)
 
-    def map(
+    def map[Result](
         self,
-        function: Callable[..., _Result],
+        function: Callable[..., Result],
         tasks: Iterable[tuple[Any, ...]],
         *,
         small: bool | None = None,
-    ) -> Iterator[_Result]:
+    ) -> Iterator[Result]:
         """Tasks are drawn as late as possible, so they may depend on earlier results. Say whether
         the job is `small` to keep them from being drawn early to find out."""
         tasks = iter(tasks)
@@ -79,15 +78,15 @@ class Workers:
                 f"The cluster failed: {error!r}. Give the same command again to go on."
             ) from error
 
-    def _map_in_pool(
-        self, function: Callable[..., _Result], tasks: Iterator[tuple[Any, ...]]
-    ) -> Iterator[_Result]:
+    def _map_in_pool[Result](
+        self, function: Callable[..., Result], tasks: Iterator[tuple[Any, ...]]
+    ) -> Iterator[Result]:
         self._pool = self._pool or loky.ProcessPoolExecutor(
             self.count, env=_ONE_THREAD, initializer=_follow_parent, timeout=_IDLE_SECONDS
         )
         if self._cluster:  # Workers come and go.
             self.count = self._cluster.threads
-        running: deque[Future[_Result]] = deque()
+        running: deque[Future[Result]] = deque()
         for task in tasks:
             running.append(self._pool.submit(function, *task))
             while len(running) >= _TASKS_A_WORKER * self.count:

@@ -5,13 +5,11 @@ import sqlite3
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 from zlib import crc32
 
 from sensetally.files.atomic import writing
-from sensetally.files.cache import cache_folder, using_database
+from sensetally.files.cache import SelfClosing, cache_folder, using_database
 
-_Result = TypeVar("_Result")
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 _SETUP = """
     PRAGMA page_size=16384; PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;
@@ -55,7 +53,7 @@ class BlobCache:
         else:
             self._unsaved |= items
 
-    def _use(self, action: Callable[[sqlite3.Connection], _Result]) -> _Result:
+    def _use[Result](self, action: Callable[[sqlite3.Connection], Result]) -> Result:
         with writing(self._path), using_database(self._path):
             try:
                 return action(self._database or self._connect())
@@ -74,7 +72,7 @@ class BlobCache:
         return self._open(self._path.resolve().as_uri())
 
     def _open(self, location: str) -> sqlite3.Connection:
-        self._database = sqlite3.connect(location, timeout=600, uri=True, check_same_thread=False)
+        self._database = SelfClosing(location, timeout=600, uri=True, check_same_thread=False)
         if self._is_writable:
             self._opened = self._path.stat()
         self._database.executescript(_SETUP)

@@ -47,7 +47,7 @@ def is_whole(path: Path) -> bool:
         found = path.stat()
         stamp = found.st_ino, found.st_size, found.st_mtime_ns
         return int(_checksum_file(path).read_bytes()) == _checksum_once(path, stamp)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
 
 
@@ -75,3 +75,10 @@ def using_database(path: Path, advice: str = _CACHE_ADVICE) -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         raise StorageError(f"Cannot write or read {path}: {error}. {advice}") from error
+
+
+class SelfClosing(sqlite3.Connection):
+    """For a database of the cache, which stays open for as long as anything may read it."""
+
+    def __del__(self) -> None:
+        self.close()

@@ -3,19 +3,17 @@
 from collections.abc import Callable
 from contextlib import suppress
 from pickle import UnpicklingError
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from numba import config, njit
 from numba.core.caching import FunctionCache
 
 from sensetally.files.cache import cache_folder
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-
 inlined = njit(inline="always")
 
 
-def compiled(function: _Function) -> _Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     dispatcher = njit(fastmath=True, error_model="numpy", nogil=True)(function)
     # Numba would write beside this file. The setting is put back for the program's other code.
     theirs = config.CACHE_DIR
@@ -25,7 +23,7 @@ def compiled(function: _Function) -> _Function:
             dispatcher._cache = _MendingCache(function)
     finally:
         config.CACHE_DIR = theirs
-    return cast(_Function, dispatcher)
+    return cast(Function, dispatcher)
 
 
 class _MendingCache(FunctionCache):
@@ -34,6 +32,6 @@ class _MendingCache(FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
             return super().load_overload(sig, target_context)
-        except (EOFError, UnpicklingError):
+        except EOFError, UnpicklingError:
             self.flush()
             return None

@@ -105,7 +105,7 @@ def _one_row(lines: list[str], width: int) -> list[str] | None:
         return None
     try:
         [cells] = csv.reader(lines, delimiter="\t", strict=True)
-    except (csv.Error, ValueError):
+    except csv.Error, ValueError:
         return None
     return cells if len(cells) == width or "\t" not in "".join(cells) else None
 

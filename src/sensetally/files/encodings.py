@@ -7,11 +7,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from types import MappingProxyType
-from typing import TypeAlias
 
 from sensetally.errors import OptionError
 
-Encodings: TypeAlias = str | Sequence[str] | None
+type Encodings = str | Sequence[str] | None
 """Each is `NAME`, for every text file, or `PATH=NAME`, for one file or folder."""
 
 _EVERY_FILE = ""

@@ -147,7 +147,7 @@ def _is_standard_output(path: Path) -> bool:
     """As /dev/stdout is, even where the shell has pointed it at a file."""
     try:
         return os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
 
 

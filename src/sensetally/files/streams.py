@@ -143,7 +143,7 @@ def decode(content: bytes, name: str, encoding: str | None) -> str:
 def _decoding(name: str, encoding: str | None) -> Iterator[None]:
     try:
         yield
-    except (UnicodeError, LookupError):
+    except UnicodeError, LookupError:
         raise _not_text(name, encoding) from None
 
 

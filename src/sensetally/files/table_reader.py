@@ -5,11 +5,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from typing import TYPE_CHECKING, Any
 
 from sensetally.errors import InputError
-from sensetally.files.batches import batched
 from sensetally.files.delimited import delimited_cells
 from sensetally.files.frames import FrameSource, TableSource
 from sensetally.files.objects import json_objects, parquet_objects
