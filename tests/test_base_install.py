@@ -121,7 +121,7 @@ def test_only_the_extras_own_modules_fail_to_import(no_extras):
     assert set(failed) <= {
         *(f"baselines.{n}" for n in ("mccarthy_ratings", "mccarthy_similarity", "word_space")),
         *(f"methods.topics.{name}" for name in topics),
-        "files.compiled",
+        *("encoder.device", "encoder.torch_network", "files.compiled"),
         "spacy_component",
     }
 

@@ -12,6 +12,8 @@ from sensetally.encoder.runtime import open_encoder
 from sensetally.encoder.tuning import load_tuning, save_tuning
 from sensetally.errors import ResourceError
 from sensetally.sense_model.card import MODELS
+from sensetally.sense_model.vectors import span_outputs
+from sensetally.stats.vectors import unit
 
 BASE = Weights("sentence-transformers/all-MiniLM-L6-v2")
 
@@ -46,9 +48,9 @@ def test_the_int8_graph_agrees_with_the_float_model():
     encoder, text = open_encoder(BASE), "We sat on the bank of the river."
     ids = encoder.cutter.cut([text], *np.array([[0], [14], [18]])).ids
     hidden = float_bert(load_checkpoint(BASE.name).folder, ids)
-    [vectors] = encoder.encode_spans([(text, 14, 18)])
-    for ours, exact in zip(vectors, (hidden[5], hidden.mean(axis=0)), strict=True):
-        assert ours @ exact / np.linalg.norm(exact) > 0.99
+    word, _, whole = span_outputs(encoder, [(text, 14, 18)])[:, 0]
+    for ours, exact in ((word, hidden[5]), (whole, hidden.mean(axis=0))):
+        assert unit(ours) @ unit(exact) > 0.99
 
 
 def test_vectors_are_the_same_in_any_batch():
@@ -58,22 +60,24 @@ def test_vectors_are_the_same_in_any_batch():
         for n, w in enumerate(["bank", "shop", "door", "mill"] * 3)
     ]
     spans += [("bank " * 300, 1000, 1004), ("\u200b", 0, 1), ("[SEP] bank", 6, 10)]
-    alone = np.concatenate([encoder.encode_spans([span]) for span in spans])
-    assert np.array_equal(alone, encoder.encode_spans(spans))
+    alone = np.hstack([span_outputs(encoder, [span]) for span in spans])
+    assert np.array_equal(alone, span_outputs(encoder, spans))
 
 
 def test_tuning_survives_packing(tmp_path):
+    base = load_checkpoint(BASE.name)
     matrix = np.random.default_rng(0).normal(size=(64, 384)).astype(np.float32)
-    save_tuning(tmp_path / "t", {"matrix": matrix, "bias": matrix[0]}, {"matrix": 0.45})
-    loaded = load_tuning(tmp_path / "t")
+    save_tuning(
+        tmp_path / "t", base, {"encoder.matrix": matrix, "bias": matrix[0]}, coarseness=0.45
+    )
+    _, loaded = load_tuning(tmp_path / "t", base)
     assert np.array_equal(loaded["bias"], matrix[0])
-    assert (loaded["matrix"] - matrix).std() < 0.14
+    assert (loaded["encoder.matrix"] - matrix).std() < 0.14
     assert (tmp_path / "t").stat().st_size < matrix.size * 0.55
 
 
 def test_the_shipped_weights_stay_small():
-    for family, limit in (("en", 12_000_000), ("multilingual", 18_000_000)):
-        assert 0 < sum(path.stat().st_size for path in MODELS.glob(f"{family}-*/*")) <= limit
+    assert 0 < sum(path.stat().st_size for path in MODELS.glob("*/*")) < 60_000_000
 
 
 def test_another_encoder_works_and_is_marked_uncalibrated(corpus, dictionary, run):

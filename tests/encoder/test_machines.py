@@ -17,6 +17,8 @@ from safetensors.numpy import save
 from sensetally.encoder.prepare import Weights
 from sensetally.encoder.runtime import open_encoder
 from sensetally.sense_model.card import MODELS, read_card
+from sensetally.sense_model.vectors import span_outputs
+from sensetally.stats.vectors import unit
 
 CARD = read_card(MODELS / "en-small")
 SPAN = ("The river bank.", 10, 14)
@@ -31,14 +33,15 @@ PINNED = {
     platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"), reason="needs qemu-user"
 )
 def test_a_processor_without_vnni_gives_the_same_vectors():
-    [ours] = open_encoder(Weights(CARD.base)).encode_spans([SPAN])
+    ours = span_outputs(open_encoder(Weights(CARD.base)), [SPAN])
     code = (
         "from sensetally.encoder.runtime import Weights, open_encoder;"
-        f"print(open_encoder(Weights({CARD.base!r})).encode_spans([{SPAN}])[0].tolist())"
+        "from sensetally.sense_model.vectors import span_outputs;"
+        f"print(span_outputs(open_encoder(Weights({CARD.base!r})), [{SPAN}]).tolist())"
     )
     emulated = ["qemu-x86_64", "-cpu", "Haswell", sys.executable, "-c", code]
     theirs = json.loads(subprocess.run(emulated, capture_output=True, check=True).stdout)
-    assert (ours * theirs).sum(axis=1).min() > 0.999
+    assert (unit(ours) * unit(np.array(theirs))).sum(axis=-1).min() > 0.999
 
 
 @pytest.fixture

@@ -64,7 +64,7 @@ def test_every_kind_of_inventory_conforms(toy):
     texts = "The tigers stalked deer in the jungle.", "My boss is a real tiger in meetings."
     entries = (sensetally.learn_text(text, inventory=toy)["tiger.n"] for text in texts)
     jungle, office = ({sense.gloss: sense.share for sense in entry.senses} for entry in entries)
-    assert jungle[GLOSSES[0]] > office[GLOSSES[0]] + 0.1
+    assert jungle[GLOSSES[0]] > max(0.5, office[GLOSSES[0]] + 0.1)
 
 
 def test_open_english_wordnet_gives_sense_keys(write):

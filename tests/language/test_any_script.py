@@ -61,9 +61,7 @@ def test_any_text_is_split_and_matched_with_true_spans(code, any_dictionary):
             for one in found.sentences:
                 assert text[one.offset : one.offset + len(one.text)].split() == one.text.split()
             matches = matcher.match(found.texts)
-            for _, row, start, end in zip(
-                *matches.spans(matches.candidates["lemma"] >= 0), strict=True
-            ):
+            for row, start, end in matches.spans(matches.readings).T:
                 assert 0 <= start < end <= len(found.texts[row])
         forms, starts, ends = language.tokens(text)
         assert all(forms) and all(starts < ends) and all(ends[:-1] <= starts[1:])

@@ -81,8 +81,9 @@ def test_a_narrow_month_does_not_cut_the_corpus_down(learned, dictionary, tmp_pa
 
 
 def test_the_first_tally_keeps_its_model(months, dictionary):
-    first = sensetally.learn_text(months["june"][:9], inventory=dictionary, size="large")
-    second = sensetally.learn_text(months["july"][:9], inventory=dictionary, size="small")
+    first = sensetally.learn_text(months["june"][:9], inventory=dictionary, unsupervised=True)
+    second = sensetally.learn_text(months["july"][:9], inventory=dictionary)
+    assert first.manifest.model != second.manifest.model
     assert sensetally.merge([first, second]).manifest.model == first.manifest.model
     assert sensetally.merge([second, first]).manifest.model == second.manifest.model
 

@@ -4,7 +4,7 @@ import pytest
 
 import sensetally
 from sensetally import SenseModel
-from sensetally.errors import OptionError, StorageError
+from sensetally.errors import OptionError, SensetallyWarning, StorageError
 
 TEXT = "We fished from the muddy bank."
 
@@ -42,3 +42,9 @@ def test_options_that_would_be_ignored_are_refused(model, usage):
         sensetally.tag_text(TEXT, model=model, inventory="wordnet")
     with pytest.raises(OptionError, match="`train` is for"):
         sensetally.similar([usage("bank.n", "A [bank].")], train="semcor")
+
+
+def test_a_large_model_that_is_not_there_is_not_replaced_in_silence(dictionary):
+    with pytest.warns(SensetallyWarning, match="no large model for English"):
+        tally = sensetally.learn_text("The bank shut.", inventory=dictionary, size="large")
+    assert tally.manifest.model.size == "small"

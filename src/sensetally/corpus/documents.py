@@ -95,7 +95,7 @@ def refusing_damage(name: str, kind: str) -> Iterator[None]:
     """The libraries raise whatever a damaged file makes them run into."""
     try:
         yield
-    except (SensetallyError, MemoryError):
+    except SensetallyError, MemoryError:
         raise
     except Exception as error:
         raise InputError(

@@ -3,11 +3,10 @@
 import warnings
 from collections import Counter
 from collections.abc import Callable
-from typing import TypeAlias
 
 from sensetally.errors import SensetallyWarning
 
-Note: TypeAlias = Callable[[str, int], None]
+type Note = Callable[[str, int], None]
 """Takes what was done, as in `Left out pages with no text`, and to how many."""
 _FILES_SHOWN = 3
 

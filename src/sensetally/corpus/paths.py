@@ -49,7 +49,7 @@ def _expand(path: Path) -> list[Path]:
         return [path]
     files: list[Path] = []
     skipped: list[Path] = []
-    walk: Any = os.walk(path, followlinks=True) if is_local else path.walk()  # type: ignore[attr-defined]
+    walk: Any = os.walk(path, followlinks=True) if is_local else path.walk()
     for folder, folders, names in walk:
         if {"manifest.json", "senses.parquet"} <= set(names):  # A tally kept beside its corpus.
             continue

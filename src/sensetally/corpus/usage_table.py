@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias, TypeGuard
+from typing import Any, TypeGuard
 
 from sensetally.corpus.sense_marks import UNKNOWN, SenseMark, marks_in
 from sensetally.corpus.tagged import read_conllu, word_rows
@@ -31,7 +31,7 @@ from sensetally.plain_types import (
     token_span,
 )
 
-UsageTable: TypeAlias = Table | Iterable[Mapping[str, Any]]
+type UsageTable = Table | Iterable[Mapping[str, Any]]
 _WITHIN_A_WORD = re.compile(r"(?<=[A-Za-z\u00c0-\u024f])[A-Za-z\u00c0-\u024f]")
 COLUMNS = Columns(
     {"lemma": [], "pos": ["part of speech"], "context": [], "start": [], "end": []},
@@ -97,7 +97,7 @@ def read_weights(row: Row, column: str) -> dict[str, float] | None:
         weights = {str(sense): float(w) for sense, w in pairs.items() if w is not None}
         if all(0 <= weight < math.inf for weight in weights.values()):
             return {sense: weight for sense, weight in weights.items() if weight} or None
-    except (ValueError, TypeError, AttributeError):
+    except ValueError, TypeError, AttributeError:
         pass
     raise row.error(f'{column} should be like {{"sense": 1.0}}, not {row[column]!r}.')
 

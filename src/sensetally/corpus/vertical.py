@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import TypeAlias
 
 from sensetally.corpus.columns import find_layout
 from sensetally.corpus.file import first_lines
@@ -15,7 +14,7 @@ from sensetally.corpus.structure import attribute, document_name
 from sensetally.corpus.tagged import SentenceBuilder, is_word
 from sensetally.errors import InputError
 
-_Row: TypeAlias = tuple[int, str | list[str]]
+type _Row = tuple[int, str | list[str]]
 """A line's number, with a word's cells, or with a tag such as `<s>`. A blank line is empty."""
 
 _STRUCTURE = re.compile(r"<(/?)([A-Za-z][\w.:-]*)(?: .*)?/?>|<[?!].*>|")

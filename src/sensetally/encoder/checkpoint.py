@@ -13,12 +13,13 @@ from safetensors.numpy import load_file
 
 from sensetally.encoder.windows import WINDOW
 from sensetally.errors import ResourceError
+from sensetally.files.cache import file_digest
 from sensetally.plain_types import Array
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 DISTANCE_BIAS = "distance_bias"
-SHAPE_TABLE = "embeddings.token_type_embeddings.weight"
-SHAPES = 3
+_LONGEST_WAIT = 1_000_000  # Seconds.
+_TYPE_TABLE = "embeddings.token_type_embeddings.weight"
 _POSITION_TABLE = "embeddings.position_embeddings.weight"
 _FIRST_POSITION = {"bert": 0, "distilbert": 0, "roberta": 2, "xlm-roberta": 2, "mpnet": 2}
 _RENAMES = [
@@ -44,6 +45,9 @@ class Checkpoint:
     layers: int
     heads: int
     epsilon: float
+    checksum: str
+    fixed: int = 0
+    """In a tuned model, the layer at which letter case comes in."""
 
 
 def load_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
@@ -62,10 +66,9 @@ def load_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
     except (SafetensorError, ValueError, TypeError) as error:
         raise ResourceError(f"Cannot read the encoder {model}: {error}") from error
     weights = {_rename(name): value.astype(np.float32) for name, value in stored.items()}
-    positions = weights[_POSITION_TABLE] = weights[_POSITION_TABLE][_FIRST_POSITION[family] :]
-    # The slot for sentence A or B carries letter case instead, which untuned models ignore.
-    first_type = weights.get(SHAPE_TABLE, np.zeros_like(positions))[:1]
-    weights[SHAPE_TABLE] = np.repeat(first_type, SHAPES, axis=0)
+    weights[_POSITION_TABLE] = weights[_POSITION_TABLE][_FIRST_POSITION[family] :]
+    if _TYPE_TABLE in weights:  # Every text is a "sentence A".
+        weights[_POSITION_TABLE] += weights.pop(_TYPE_TABLE)[0]
     if family == "mpnet":
         weights[DISTANCE_BIAS] = _distance_bias(weights["encoder.relative_attention_bias.weight"])
     return Checkpoint(
@@ -74,14 +77,17 @@ def load_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
         layers=config.get("num_hidden_layers") or config["n_layers"],
         heads=config.get("num_attention_heads") or config["n_heads"],
         epsilon=config.get("layer_norm_eps", 1e-12),
+        checksum=file_digest(folder / "model.safetensors"),
     )
 
 
 def _download(model: str, revision: str | None) -> Path:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # The client reads it on import.
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import constants, hf_hub_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
+    # People set a huge number to mean "no limit", which overflows the client's wait on a socket.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
     # At a pinned commit, a file that is cached needs no network.
     fetch = partial(hf_hub_download, model, revision=revision)
     try:
@@ -104,7 +110,7 @@ def _is_cut_short(path: Path) -> bool:
             json.loads(path.read_bytes())
         else:
             safe_open(path, "numpy")
-    except (SafetensorError, ValueError):
+    except SafetensorError, ValueError:
         return True
     return False
 

@@ -10,38 +10,26 @@ from typing import Any
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from sensetally.encoder.checkpoint import DISTANCE_BIAS
+from sensetally.encoder.checkpoint import DISTANCE_BIAS, Checkpoint
+from sensetally.encoder.tuning import HEAD, SHAPES
 from sensetally.plain_types import Array
 
 _CONTRIB = "com.microsoft"
 _INT8_MAX = 127
+# Without VNNI, x86 adds two products in 16 bits. With weights of 7 bits they cannot overflow.
+_WEIGHT_MAX = 64
 
 
-def build_graph(weights: Mapping[str, Array], *, layers: int, heads: int, epsilon: float) -> bytes:
-    """A model from `ids` and `shapes` (batch, length) to `hidden` (batch, length, width)."""
-    graph = _Graph(weights, epsilon)
+def build_graph(model: Checkpoint) -> bytes:
+    """From `ids` and `shapes` (batch, length) to `outputs` (batch, length, width): those of the
+    head, or of the last layer if the model is not tuned."""
+    graph, is_tuned = _Graph(model.weights, model.epsilon), SHAPES in model.weights
     hidden = graph.embed()
-    for layer in range(layers):
-        hidden = graph.block(hidden, f"encoder.layer.{layer}", heads)
-    return graph.serialise(hidden)
-
-
-def build_probe() -> bytes:
-    """A model whose output is `bytes` (4, 64) times a matrix of 127s."""
-    weight = numpy_helper.from_array(np.full((64, 16), _INT8_MAX, np.int8), "weight")
-    graph = helper.make_graph(
-        [helper.make_node("MatMulInteger", ["bytes", "weight"], ["sums"])],
-        "probe",
-        [helper.make_tensor_value_info("bytes", TensorProto.UINT8, [4, 64])],
-        [helper.make_tensor_value_info("sums", TensorProto.INT32, None)],
-        [weight],
-    )
-    return _serialised(graph)
-
-
-def _serialised(graph: Any) -> bytes:
-    opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)]
-    return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString())
+    for layer in range(model.layers):
+        if is_tuned and layer == model.fixed:
+            hidden = graph.with_shapes(hidden)
+        hidden = graph.block(hidden, f"encoder.layer.{layer}", model.heads)
+    return graph.serialise(graph.linear(hidden, HEAD) if is_tuned else hidden)
 
 
 class _Graph:
@@ -61,9 +49,15 @@ class _Graph:
         # Halved, as a multilingual vocabulary is most of its model.
         vocabulary = self._weights["embeddings.word_embeddings.weight"].astype(np.float16)
         pieces = self._node("Gather", self._constant(vocabulary), "ids")
-        words = self._node("Add", self._node("Cast", pieces, to=TensorProto.FLOAT), positions)
-        shapes = self._node("Gather", table("token_type"), "shapes")
-        return self._add_and_norm(words, shapes, "embeddings")
+        words = self._node("Cast", pieces, to=TensorProto.FLOAT)
+        return self._add_and_norm(words, positions, "embeddings")
+
+    def with_shapes(self, hidden: str) -> str:
+        return self._node("Add", hidden, self._node("Gather", self._weight(SHAPES), "shapes"))
+
+    def linear(self, values: str, name: str) -> str:
+        product = self._multiply(self._quantise(values), name)
+        return self._node("Add", product, self._weight(f"{name}.bias"))
 
     def block(self, hidden: str, name: str, heads: int) -> str:
         quantised = self._quantise(hidden)
@@ -83,14 +77,16 @@ class _Graph:
         return self._residual(inner, hidden, f"{name}.output")
 
     def serialise(self, output: str) -> bytes:
-        self._nodes.append(helper.make_node("Identity", [output], ["hidden"]))
+        self._nodes.append(helper.make_node("Identity", [output], ["outputs"]))
         inputs = [
             helper.make_tensor_value_info(name, TensorProto.INT64, ["batch", "length"])
             for name in ("ids", "shapes")
         ]
-        outputs = [helper.make_tensor_value_info("hidden", TensorProto.FLOAT, None)]
+        outputs = [helper.make_tensor_value_info("outputs", TensorProto.FLOAT, None)]
         graph = helper.make_graph(self._nodes, "encoder", inputs, outputs, self._constants)
-        return _serialised(graph)
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
+        return bytes(model.SerializeToString())
 
     def _distance_bias(self) -> list[str]:
         """The attention inputs that carry MPNet's bias by distance; other models have none."""
@@ -102,9 +98,7 @@ class _Graph:
         return ["", self._node("Slice", self._weight(DISTANCE_BIAS), starts, ends, axes)]
 
     def _residual(self, values: str, skip: str, name: str) -> str:
-        product = self._multiply(self._quantise(values), f"{name}.dense")
-        biased = self._node("Add", product, self._weight(f"{name}.dense.bias"))
-        return self._add_and_norm(biased, skip, name)
+        return self._add_and_norm(self.linear(values, f"{name}.dense"), skip, name)
 
     def _add_and_norm(self, values: str, skip: str, name: str) -> str:
         gain, shift = (self._weight(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
@@ -120,7 +114,7 @@ class _Graph:
     def _multiply(self, quantised: tuple[str, str], name: str) -> str:
         values, peak = quantised
         weight = self._weights[f"{name}.weight"]
-        scale = np.maximum(np.abs(weight).max(axis=1), np.float32(1e-12)) / _INT8_MAX
+        scale = np.maximum(np.abs(weight).max(axis=1), np.float32(1e-12)) / _WEIGHT_MAX
         step, zero = self._byte_scale()
         product = self._node(
             "MatMulIntegerToFloat",

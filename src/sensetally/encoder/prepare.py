@@ -4,22 +4,15 @@ import shutil
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sensetally.errors import ResourceError
 from sensetally.files.cache import cache_folder, caching, digest, file_digest, is_whole
 
-GRAPH, TOKENIZER, HEADS = "encoder.onnx", "tokenizer.json", "heads.safetensors"
-_FORMAT = 1
+if TYPE_CHECKING:
+    from sensetally.encoder.checkpoint import Checkpoint
 
-
-def probe_file() -> Path:
-    path = cache_folder() / "encoders" / "probe.onnx"
-    if not is_whole(path):
-        from sensetally.encoder.graph import build_probe
-
-        with caching(path) as scratch:
-            scratch.write_bytes(build_probe())
-    return path
+GRAPH, TOKENIZER = "encoder.onnx", "tokenizer.json"
+_FORMAT = 3
 
 
 @dataclass(frozen=True)
@@ -43,35 +36,24 @@ class Weights:
         return digest(_FORMAT, "" if self.folder else self.name, *map(file_digest, files))
 
     def prepare(self) -> Path:
-        """The folder with its graph, tokenizer and heads."""
+        """The folder with its graph and its tokenizer."""
         folder = cache_folder() / "encoders" / self.fingerprint
-        if not all(is_whole(folder / name) for name in (GRAPH, TOKENIZER, HEADS)):
+        if not all(is_whole(folder / name) for name in (GRAPH, TOKENIZER)):
             self._build(folder)
         return folder
 
-    def _build(self, folder: Path) -> None:
-        from safetensors.numpy import save
-
+    def load(self) -> "Checkpoint":
         from sensetally.encoder.checkpoint import load_checkpoint
-        from sensetally.encoder.graph import build_graph
-        from sensetally.encoder.tuning import BASE_CHECKSUM, HEAD, load_tuning
+        from sensetally.encoder.tuning import tuned
 
         base = load_checkpoint(self.name, self.revision)
-        tuning = load_tuning(self.tuning) if self.tuning else {}
-        if tuning and tuning.pop(BASE_CHECKSUM).tobytes().hex() != file_digest(
-            base.folder / "model.safetensors"
-        ):
-            raise ResourceError(
-                f"{base.folder} does not hold the weights that sensetally was tuned on. "
-                "Delete that folder to download them again."
-            )
-        heads = {name.removeprefix(HEAD): v for name, v in tuning.items() if name.startswith(HEAD)}
-        weights = {name: value + tuning.get(name, 0) for name, value in base.weights.items()}
+        return tuned(base, self.tuning) if self.tuning else base
+
+    def _build(self, folder: Path) -> None:
+        from sensetally.encoder.graph import build_graph
+
+        model = self.load()
         with caching(folder / TOKENIZER) as scratch:
-            shutil.copyfile(base.folder / TOKENIZER, scratch)
-        with caching(folder / HEADS) as scratch:
-            scratch.write_bytes(save(heads))
+            shutil.copyfile(model.folder / TOKENIZER, scratch)
         with caching(folder / GRAPH) as scratch:
-            scratch.write_bytes(
-                build_graph(weights, layers=base.layers, heads=base.heads, epsilon=base.epsilon)
-            )
+            scratch.write_bytes(build_graph(model))

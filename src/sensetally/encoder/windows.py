@@ -12,8 +12,7 @@ from sensetally.plain_types import Array
 from sensetally.stats.ragged import ranges
 
 WINDOW = 128
-_ROOM = WINDOW - 2
-_STRIDE = _ROOM // 2
+CASES = 3
 
 
 @dataclass(frozen=True)
@@ -26,8 +25,10 @@ class Windows:
     offsets: Array
     lengths: Array
     span_window: Array
-    span_first: Array
-    span_pieces: Array
+    word_firsts: Array
+    word_pieces: Array
+    """(spans, 2): where in its window a span's first and last words begin, and their pieces. What
+    lies between may be no part of it, as in `pick the parcel up`."""
 
 
 class Cutter:
@@ -44,18 +45,21 @@ class Cutter:
         counts = np.array([len(one) for one in encoded])
         piece_base = np.cumsum(counts) - counts
         character_base = np.cumsum([0, *(len(text) + 1 for text in texts)])[:-1]
+        letters = np.frombuffer((" ".join(texts) + "   ").encode("utf-32-le"), "<U1")
         ids = np.fromiter(chain.from_iterable(one.ids for one in encoded), np.int64)
         edges = chain.from_iterable(chain.from_iterable(one.offsets for one in encoded))
         bounds = np.fromiter(edges, np.int64).reshape(-1, 2)
         bounds += np.repeat(character_base, counts)[:, None]
+        bounds[:, 0] += letters[bounds[:, 0]] == " "  # Some pieces take in the space before them.
 
         first = np.searchsorted(bounds[:, 1], starts + character_base[rows], "right")
-        last = np.searchsorted(bounds[:, 0], ends + character_base[rows], "left")
+        after = np.searchsorted(bounds[:, 0], ends + character_base[rows], "left")
         # Windows overlap by half, and a span takes the one in which it is nearest the middle.
-        step = np.rint((first - piece_base[rows] - _ROOM / 2) / _STRIDE).astype(np.int64)
-        begin = piece_base[rows] + np.clip(step * _STRIDE, 0, np.maximum(counts[rows] - _ROOM, 0))
+        room, stride = WINDOW - 2, (WINDOW - 2) // 2
+        step = np.rint((first - piece_base[rows] - room / 2) / stride).astype(np.int64)
+        begin = piece_base[rows] + np.clip(step * stride, 0, np.maximum(counts[rows] - room, 0))
         _, sample, span_window = np.unique(begin + rows, return_index=True, return_inverse=True)
-        sizes = np.minimum(counts[rows[sample]], _ROOM)
+        sizes = np.minimum(counts[rows[sample]], room)
 
         lengths = sizes + 2
         offsets = np.cumsum(lengths) - lengths
@@ -64,12 +68,21 @@ class Cutter:
         window_ids[offsets] = self._opening
         window_ids[target] = ids[source]
         shapes = np.zeros_like(window_ids)
-        shapes[target] = _shapes(texts, bounds[source, 0])
-        pieces = np.maximum(np.minimum(last, begin + sizes[span_window]) - first, 1)
-        return Windows(window_ids, shapes, offsets, lengths, span_window, first - begin + 1, pieces)
+        capital, second = np.strings.isupper(letters[bounds[source, 0] + np.arange(2)[:, None]])
+        shapes[target] = capital * (1 + second)
+
+        after = np.maximum(np.minimum(after, begin + sizes[span_window]), first + 1)
+        openers = np.flatnonzero(letters[bounds[:, 0] - 1] == " ")
+        firsts, pieces = _outer_words(first, after, openers)
+        return Windows(
+            window_ids, shapes, offsets, lengths, span_window, firsts - begin[:, None] + 1, pieces
+        )
 
 
-def _shapes(texts: Sequence[str], positions: Array) -> Array:
-    upper = np.strings.isupper(np.frombuffer((" ".join(texts) + "  ").encode("utf-32-le"), "<U1"))
-    shapes: Array = upper[positions] * (1 + upper[positions + 1])
-    return shapes
+def _outer_words(first: Array, after: Array, openers: Array) -> tuple[Array, Array]:
+    """`openers` are the pieces that follow a space."""
+    openers = np.concatenate([[-1], openers, [np.iinfo(np.int64).max]])
+    first_ends = np.minimum(openers[np.searchsorted(openers, first, "right")], after)
+    last_begins = np.maximum(openers[np.searchsorted(openers, after) - 1], first)
+    firsts = np.column_stack([first, last_begins])
+    return firsts, np.column_stack([first_ends, after]) - firsts

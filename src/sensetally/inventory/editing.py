@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from sensetally.errors import OptionError
 from sensetally.inventory.catalogue import Catalogue
-from sensetally.inventory.formats.base import DictionaryFile, Draft, Figures, Record, clean
+from sensetally.inventory.formats.base import DictionaryFile, Draft, Figures, Record, clean, joined
 from sensetally.inventory.formats.choice import open_dictionary_file
 from sensetally.inventory.headwords import next_mark
 from sensetally.inventory.inventory import Inventory
@@ -36,7 +36,7 @@ class WantedSense:
     """For a new subsense, the id of the sense that it is to stand under."""
 
 
-Wanted: TypeAlias = Mapping[Lemma, Sequence[WantedSense]]
+type Wanted = Mapping[Lemma, Sequence[WantedSense]]
 """For each lemma to change, all its senses in order. One that is not listed is removed."""
 
 
@@ -50,7 +50,23 @@ def rewrite(inventory: Inventory, wanted: Wanted) -> Iterator[bytes]:
 
 
 def rewrite_as_table(inventory: Inventory, wanted: Wanted) -> "pl.DataFrame":
-    return _file(inventory).as_table(_Editor(inventory, wanted))
+    """A table can also take lemmas that the dictionary lacks. They go at its end."""
+    import polars as pl
+
+    file, new = _file(inventory), new_lemmas(inventory, wanted)
+    table = file.as_table(_Editor(inventory, {n: own for n, own in wanted.items() if n not in new}))
+    rows = [
+        (*lemma, sense.id, one_line(sense.gloss or ""), joined(map(one_line, sense.examples)))
+        for lemma in new
+        for sense in wanted[lemma]
+    ]
+    names = list(map(file.column_of, ("lemma", "pos", "id", "gloss", "examples"))) if rows else []
+    added = [{name: cell for name, cell in zip(names, row, strict=True) if name} for row in rows]
+    return pl.concat([table, pl.DataFrame(added)], how="diagonal_relaxed") if added else table
+
+
+def new_lemmas(inventory: Inventory, wanted: Wanted) -> list[Lemma]:
+    return [one for one in wanted if one not in inventory.numbers or one in inventory.unlisted]
 
 
 def _file(inventory: Inventory) -> DictionaryFile:

@@ -13,12 +13,19 @@ from pathlib import Path
 from typing import Any
 
 from sensetally.errors import ResourceError, SensetallyWarning
-from sensetally.files.cache import cache_folder, caching, digest, is_whole, using_database
+from sensetally.files.cache import (
+    SelfClosing,
+    cache_folder,
+    caching,
+    digest,
+    is_whole,
+    using_database,
+)
 from sensetally.inventory.contents import Contents
 from sensetally.inventory.locate import Origin, locate
 from sensetally.plain_types import ANY_POS, Concept, Lemma, Sense, Table, fold
 
-_FORMAT = 6
+_FORMAT = 7
 _MOST_FORMS_IN_MEMORY = 20_000
 _log = logging.getLogger(__name__)
 
@@ -32,7 +39,7 @@ class Inventory:
         """Lemmas with no senses, numbered after the dictionary's own."""
         self._path = path
         with using_database(path):
-            self._database = sqlite3.connect(
+            self._database = SelfClosing(
                 f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False
             )
         self.label: str = self._fact("label")
@@ -59,7 +66,7 @@ class Inventory:
 
     @cached_property
     def lemmas(self) -> list[Lemma]:
-        return [*map(Lemma, self._fact("words"), self._fact("pos")), *self.unlisted]
+        return [*map(Lemma, self._fact("words"), self._fact("pos"), strict=True), *self.unlisted]
 
     @cached_property
     def numbers(self) -> dict[Lemma, int]:
@@ -70,8 +77,17 @@ class Inventory:
         return [*self._fact("sense_counts"), *[0] * len(self.unlisted)]
 
     @cached_property
+    def lemma_counts(self) -> list[int]:
+        """The sum of the dictionary's own counts of each lemma's senses."""
+        return [*self._fact("lemma_counts"), *[0] * len(self.unlisted)]
+
+    @cached_property
     def has_counts(self) -> bool:
-        return bool(self._fact("has_counts"))
+        return any(self.lemma_counts)
+
+    @property
+    def is_wordnet(self) -> bool:
+        return self.origin.kind not in ("file", "none")
 
     @cached_property
     def names(self) -> list[int]:
@@ -210,7 +226,7 @@ def _write(contents: Contents, warned: list[str], path: Path) -> None:
         "words": [lemma.word for lemma in lemmas],
         "pos": "".join(lemma.pos for lemma in lemmas),
         "sense_counts": [len(contents.senses[lemma]) for lemma in lemmas],
-        "has_counts": any(sense.tagged for own in contents.senses.values() for sense in own),
+        "lemma_counts": [sum(sense.tagged for sense in contents.senses[one]) for one in lemmas],
         "names": [n for n, own in enumerate(cases) if any(True in case for case in own)],
         "either_case": [
             n for n, own in enumerate(cases) if {True, False} in own and len(lemmas[n].word) > 1

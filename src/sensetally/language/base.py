@@ -32,8 +32,8 @@ class Language:
     shortest_topic_word: ClassVar = 3
     tagger_sees_inflection: ClassVar = False
     """Whether the encoder was taught to tell `found` (a city) from `found` (a key)."""
-
-    before_infinitives: ClassVar[frozenset[str]] = frozenset()
+    guesses_bases: ClassVar = False
+    """Whether `bases` gives words that may not exist."""
 
     def __init__(self, inventory: Inventory, code: str | None = None) -> None:
         self._inventory = inventory
@@ -44,6 +44,7 @@ class Language:
         self.reflexives = word_set(profile.reflexives)
         """The pronouns that may fill a slot of the kind `self`."""
         self.copulas = word_set(profile.copulas)
+        self.before_infinitives = word_set(profile.before_infinitives)
         self.slots: Mapping[str, Slot] = {
             word: kind for kind, words in profile.slots.items() for word in words.split()
         }
@@ -159,9 +160,17 @@ class Language:
         if self.lexicon and (base := self.lemmatise(form)) != form:
             yield from (Lemma(base, pos) for pos in PARTS_OF_SPEECH)
 
+    def is_mere_form(self, lemma: int) -> bool:
+        """Whether a headword that looks like a form of another is no more than that."""
+        return False
+
     def separated(self, word: str) -> tuple[str, str] | None:
         """The verb and the particle that a headword may split into: `rufen`, `an` for `anrufen`."""
         return None
+
+    def reflexive_verbs(self) -> list[int]:
+        """The lemmas that `bases` proposes for a plain verb, as `lavarse` for `lava`."""
+        return []
 
     def as_listed(self, word: str, pos: str) -> str:
         """A folded lemma as the dictionary spells it: `ёлка` for a tagger's `елка`."""

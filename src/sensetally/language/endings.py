@@ -11,7 +11,6 @@ from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from os.path import commonprefix
-from typing import TypeAlias
 
 import msgspec
 
@@ -26,7 +25,7 @@ _CONTEXTS = (2, 4)
 _LONGEST_ENDING, _SHORTEST_STEM = 12, 3
 _FEWEST_LEMMAS, _LEAST_SHARE = 2, 0.05
 _LONGEST_ADDITION, _MOST_ADDITIONS, _FEWEST_ADDITIONS, _SURE_ADDITION = 3, 4, 30, 0.8
-_Paradigms: TypeAlias = Mapping[str, set[str]]
+type _Paradigms = Mapping[str, set[str]]
 """Each lemma with its other forms."""
 
 

@@ -28,7 +28,6 @@ class English(Language):
     code = "en"
     token = token_pattern(rf"{WORD}(?:['’][tT]\b)?|['’](?i:s|re|ve|ll|d|m)\b")
     tagger_sees_inflection = True
-    before_infinitives = word_set("to will would shall should can could may might must")
     stopwords = word_set("""
         a able about above according accordingly across actually after afterwards again against ago
         all allow almost alone along already also although always am among amongst an and another
@@ -67,6 +66,10 @@ class English(Language):
                 is_quoted = _OPEN_QUOTE.search(text, max(mark - _LONGEST_QUOTE, 0), mark)
                 if not (is_quoted and self.knows(fold(word))):
                     yield last - 1, last, f"{word}g"
+
+    def is_mere_form(self, lemma: int) -> bool:
+        """As `bigger` is, and `better`, with its many senses, is not."""
+        return self._inventory.lemmas[lemma].pos == "a" and self._inventory.sense_counts[lemma] == 1
 
     def recognises(self, text: str) -> bool | None:
         """Most English passes before any table of forms is loaded."""

@@ -8,7 +8,7 @@ import math
 import warnings
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from sensetally.errors import InputError, OptionError, SensetallyWarning
 from sensetally.inventory.inventory import Inventory
@@ -31,7 +31,6 @@ _FEWEST_LETTERS, _FEWEST_HEADWORDS, _MANY_WORDS = 10, 5, 20
 _PLAINLY_OWN, _BY_A_NEIGHBOUR, _FEW = 0.85, 0.7, 0.5
 _RULED_OUT, _SURE = 1e-4, 0.99
 _TOKEN = token_pattern()
-_Item = TypeVar("_Item")
 
 
 def check_language(language: Language, texts: Sequence[str], what: str = "The corpus") -> None:
@@ -150,7 +149,7 @@ def _is_word(token: str) -> bool:
     return token[0].isalpha() and not any(mark.isdigit() or mark in "_-./" for mark in token)
 
 
-def _spread(items: Sequence[_Item], count: int) -> Sequence[_Item]:
+def _spread[Item](items: Sequence[Item], count: int) -> Sequence[Item]:
     return items[:: len(items) // count + 1]
 
 

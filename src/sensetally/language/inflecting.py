@@ -25,6 +25,7 @@ _FOR_LEMMAS = _FOR_FORMS_OF_OTHERS | {"n": 0.8}
 
 class Inflecting(Language):
     lexicon: Lexicon
+    tagger_sees_inflection = guesses_bases = True
 
     def __init__(self, inventory: Inventory, code: str) -> None:
         super().__init__(inventory, code)
@@ -57,6 +58,13 @@ class Inflecting(Language):
                 ):
                     return verb, particle
         return None
+
+    def reflexive_verbs(self) -> list[int]:
+        return [
+            number
+            for number, (word, pos) in enumerate(self._inventory.lemmas)
+            if pos == "v" and self._plain_verb(word) != word
+        ]
 
     def _in_table(self, form: str) -> list[str]:
         found, plain = self.lexicon.lemmas(form), self._plain(form)

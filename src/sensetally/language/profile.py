@@ -5,13 +5,13 @@ import tomllib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import msgspec
 
-Rewrites: TypeAlias = tuple[tuple[str, str], ...]
+type Rewrites = tuple[tuple[str, str], ...]
 """Regular expressions, each with its replacement."""
-Slot: TypeAlias = Literal["owner", "self", "phrase"]
+type Slot = Literal["owner", "self", "phrase"]
 
 
 class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -39,6 +39,8 @@ class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """They take the clitics off a verb."""
     participles: Rewrites = ()
     """From a participle that the table has as a word of its own to a form of its verb."""
+    before_infinitives: str = ""
+    """A verb just after one of these is not inflected."""
     particles: str = ""
     separable: bool = False
     """A verb's particle is written as its prefix, but may stand apart."""
@@ -48,6 +50,8 @@ class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     reflexives: str = ""
     reflexive_headword: Rewrites = ()
     """From a reflexive headword to its plain verb, where the pronoun is not a word of its own."""
+    after_particle: str = ""
+    """What may stand between a particle and its verb, as in `op te bellen`."""
     copulas: str = ""
     slots: dict[Slot, str] = {}
 

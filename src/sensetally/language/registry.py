@@ -81,6 +81,6 @@ def find_word(language: Language, word: str, text: str) -> tuple[int, int] | Non
         return form == part or any(base.word == part for base in language.bases(form))
 
     for first in range(len(forms) - len(parts) + 1):
-        if parts and all(map(fits, forms[first : first + len(parts)], parts)):
+        if parts and all(map(fits, forms[first : first + len(parts)], parts, strict=False)):
             return int(starts[first]), int(ends[first + len(parts) - 1])
     return None

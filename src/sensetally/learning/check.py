@@ -11,9 +11,10 @@ from sensetally.learning.plan import Plan
 from sensetally.learning.scan import Scan
 from sensetally.methods.protocol import Arrays, Job
 from sensetally.plain_types import Array
-from sensetally.sense_model.finding import find_usages, vectors_at
+from sensetally.sense_model.finding import find_usages
 from sensetally.sense_model.model import SenseModel
 from sensetally.sense_model.scoring import Scores, score
+from sensetally.sense_model.vectors import vectors_at
 from sensetally.stats.ragged import rank_in_run
 from sensetally.usages.sample import MOST_GROUPS, strata_of
 
@@ -30,6 +31,8 @@ class Checked:
     scores: Scores
     checked: Array
     """How many candidates each stratum took to get them."""
+    absorbed: Array
+    """(2, words): the stratum of each checked word that was inside an expression, and its lemma."""
     encoder_seconds: float
 
 
@@ -37,9 +40,12 @@ def check_sample(scan: Scan, plan: Plan, job: Job, journal: Journal) -> Checked:
     """Workers run ahead on stale needs, but a stratum keeps just its first usages, so the result
     is the same however the work was shared out."""
     unseen = np.bincount(_strata(scan, scan.candidates), minlength=len(scan.strata))
-    needs = np.minimum(plan.quotas(job.model.inventory)[scan.strata // MOST_GROUPS], unseen)
+    quotas = plan.needs(
+        job.model.inventory, scan.strata // MOST_GROUPS, scan.counts, scan.sentences
+    )
+    needs = np.minimum(quotas, unseen)
     checked, total, seconds = np.zeros_like(needs), needs.sum(), 0.0
-    usages, scores = [scan.candidates[:0]], []
+    usages, scores, absorbed = [scan.candidates[:0]], [], [np.zeros((2, 0), int)]
     for batch in _batches(scan, needs, plan, job, journal):
         candidates, passed = batch["candidates"], batch["passed"]
         strata = _strata(scan, candidates)
@@ -51,10 +57,13 @@ def check_sample(scan: Scan, plan: Plan, job: Job, journal: Journal) -> Checked:
         usages.append(candidates[kept])
         scored = Scores(*(batch[field.name] for field in fields(Scores)))
         scores.append(scored.take(np.flatnonzero(kept[passed])))
+        absorbed.append(np.stack([strata, batch["inside"]])[:, counted & (batch["inside"] >= 0)])
         seconds += float(batch["seconds"])
         job.progress("Reading the sample", _share_done(np.minimum(needs, unseen).sum() / total), 1)
     job.progress("Reading the sample", 1, 1)
-    return Checked(np.concatenate(usages), Scores.joined(scores), checked, seconds)
+    return Checked(
+        np.concatenate(usages), Scores.joined(scores), checked, np.hstack(absorbed), seconds
+    )
 
 
 def _strata(scan: Scan, candidates: Array) -> Array:
@@ -115,17 +124,16 @@ def check_batch(
     """Which candidates are usages, and the scores of those."""
     began, lemmas, trusted = model.encoder_seconds, candidates["lemma"], candidates["trusted"]
     spans = np.stack([rows, candidates["start"], candidates["end"]])
-    places, vectors = [np.flatnonzero(trusted)], []
+    places, vectors, inside = [np.flatnonzero(trusted)], [], np.full(len(lemmas), -1)
     if scoring and trusted.any():
-        vectors.append(vectors_at(model, texts, spans[:, trusted]))
+        vectors.append(vectors_at(model.encoder, model.language, texts, spans[:, trusted]))
     if len(unsure := np.flatnonzero(~trusted)):
         needed = set(rows[unsure].tolist())
         own = [text if row in needed else "" for row, text in enumerate(texts)]
         found = find_usages(model, own, wanted=lemmas[unsure])
-        keys = map(tuple, np.vstack([found.lemmas, found.spans[:2]]).T.tolist())
-        numbers = {key: number for number, key in enumerate(keys)}
-        asked = map(tuple, np.vstack([lemmas, spans[:2]]).T[unsure].tolist())
-        matches = np.array([numbers.get(key, -1) for key in asked])
+        asked = np.vstack([lemmas, spans[:2]])[:, unsure]
+        inside[unsure] = np.append(found.absorbed[3], -1)[_places(asked, found.absorbed[:3])]
+        matches = _places(asked, np.vstack([found.lemmas, found.spans[:2]]))
         places.append(unsure[matches >= 0])
         vectors += [found.vectors[matches[matches >= 0]]] * bool(len(places[-1]))
     passed = np.concatenate(places)
@@ -135,6 +143,13 @@ def check_batch(
     return {
         "candidates": candidates,
         "passed": np.isin(np.arange(len(candidates)), passed),
+        "inside": inside,
         "seconds": np.array(model.encoder_seconds - began),
         **asdict(scores),
     }
+
+
+def _places(asked: Array, found: Array) -> Array:
+    """For each column of `asked`, the number of the same column in `found`, or -1."""
+    numbers = {key: number for number, key in enumerate(map(tuple, found.T.tolist()))}
+    return np.array([numbers.get(key, -1) for key in map(tuple, asked.T.tolist())])

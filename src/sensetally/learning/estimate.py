@@ -55,7 +55,7 @@ def estimate(corpus: Corpus, model: SenseModel, plan: Plan, workers: int) -> Est
     lemmas = strata // MOST_GROUPS
     expected = counts + (counts - _RARE_WORD_DISCOUNT) * (scale - 1)
     limits = plan.candidate_limits(model.inventory)[lemmas]
-    quotas = np.minimum(plan.quotas(model.inventory)[lemmas], limits)
+    quotas = np.minimum(plan.needs(model.inventory, lemmas, expected, len(texts) * scale), limits)
 
     def sampled(most: Array) -> tuple[float, float, float]:
         """The candidates, sentences and characters that the whole corpus's sample will have."""
@@ -63,7 +63,11 @@ def estimate(corpus: Corpus, model: SenseModel, plan: Plan, workers: int) -> Est
         by_sentence = np.zeros(len(texts))
         np.maximum.at(by_sentence, found["sentence"], chances)
         lengths = np.fromiter(map(len, texts), float)
-        return chances.sum() * scale, by_sentence.sum() * scale, by_sentence @ lengths * scale
+        return (
+            chances.sum() * scale,
+            by_sentence.sum() * scale,
+            float(by_sentence @ lengths) * scale,
+        )
 
     usages, sentences_read, characters = sampled(quotas)
     candidates, _, characters_kept = sampled(limits)
@@ -101,8 +105,8 @@ def _encoding_seconds(
     began = time.perf_counter()
     check_batch(model, False, texts, trial, trial["sentence"])
     seconds = (time.perf_counter() - began) * characters / sum(map(len, texts))
-    ambiguous = [n for n in np.unique(lemmas).tolist() if model.inventory.sense_counts[n] > 1]
-    if plan.method.scores_each_usage and (unprepared := model.sense_vectors.unprepared(ambiguous)):
+    seen = np.unique(lemmas).tolist()
+    if plan.method.scores_each_usage and (unprepared := model.sense_vectors.unprepared(seen)):
         began, some = time.perf_counter(), unprepared[:: len(unprepared) // _LEMMAS + 1]
         model.sense_vectors.of(some)
         seconds += (time.perf_counter() - began) * len(unprepared) / len(some) / 2

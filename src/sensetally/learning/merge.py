@@ -97,12 +97,16 @@ def _manifest(manifests: list[Manifest], as_groups: bool) -> Manifest:
     merged = replace(
         settings[0],
         lemmas=lemmas,
+        is_thinned=any(one.is_thinned for one in settings),
         max_usages=min(filter(None, (one.max_usages for one in settings)), default=None),
         group_by=next(
             (one.group_by for one in settings if one.group_by), "tally" if as_groups else None
         ),
     )
-    return replace(manifests[0], settings=merged, corpus=corpus, group=None)
+    calibration = replace(manifests[0].calibration, order_weight=None)
+    return replace(
+        manifests[0], settings=merged, calibration=calibration, corpus=corpus, group=None
+    )
 
 
 def _as_part(findings: Findings, part: int, first_sentence: int, group: pl.Expr | None) -> Findings:

@@ -13,6 +13,7 @@ from sensetally.tally.manifest import Settings
 
 _CANDIDATES_A_USAGE = 4
 _CHECKED_FOR_ONE_SENSE = 25
+_SENTENCES_READ_FOR_ALL, _ENOUGH_FOR_SHARES, _ENOUGH_FOR_ONE_SENSE = 30_000, 40, 5
 _EVERY_USAGE = np.iinfo(np.int32).max
 
 
@@ -30,6 +31,20 @@ class Plan:
         wanted = np.zeros(len(inventory.lemmas), bool)
         wanted[slice(None) if self.lemmas is None else list(self.lemmas)] = True
         return np.where(wanted, self.settings.max_usages or _EVERY_USAGE, 0)
+
+    def needs(self, inventory: Inventory, lemmas: Array, counts: Array, sentences: float) -> Array:
+        """The same for some strata, once their `counts` of candidates are known.
+
+        The sentences of lowest priority each serve many lemmas, and are all read. A later one
+        serves only a rare word or two, so it is read only for a word that has few usages yet.
+        """
+        quotas: Array = self.quotas(inventory)[lemmas]
+        if self.settings.is_thinned:
+            is_ambiguous = np.array(inventory.sense_counts)[lemmas] != 1
+            fewest = np.where(is_ambiguous, _ENOUGH_FOR_SHARES, _ENOUGH_FOR_ONE_SENSE)
+            early = np.ceil(counts * _SENTENCES_READ_FOR_ALL / max(sentences, 1)).astype(int)
+            quotas = np.minimum(quotas, np.maximum(fewest, early))
+        return quotas
 
     def candidate_limits(self, inventory: Inventory) -> Array:
         """How many of a corpus's matches to keep for each lemma."""

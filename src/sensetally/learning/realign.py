@@ -36,6 +36,9 @@ def realign(
     warn_of_unstored_labels(tally)
     warn_of_edits_set_aside(tally, model.inventory)
     manifest = replace(describe(model, old.settings, old.corpus), group=old.group)
+    if lemmas is not None and manifest.calibration.order_trust:  # A few lemmas cannot tell it.
+        weight = old.calibration.order_weight
+        manifest = replace(manifest, calibration=replace(manifest.calibration, order_weight=weight))
     # A file found through the tally keeps the name that it was given.
     if manifest.inventory.name == old.inventory.path:
         manifest = replace(manifest, inventory=replace(manifest.inventory, name=old.inventory.name))

@@ -79,7 +79,7 @@ def _journal(destination: Destination, identity: dict[str, Any]) -> Iterator[Jou
     journal, worth_keeping = Journal(destination.work, identity, owner=destination.partial), True
     try:
         yield journal
-    except (InputError, OptionError, UnknownLemmaError):
+    except InputError, OptionError, UnknownLemmaError:
         worth_keeping = journal.is_resumed
         raise
     finally:

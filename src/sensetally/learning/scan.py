@@ -19,7 +19,7 @@ from sensetally.learning.plan import Plan
 from sensetally.methods.protocol import Arrays, Job
 from sensetally.plain_types import Array, Usage, fold
 from sensetally.sense_model.model import SenseModel
-from sensetally.usages.matcher import UNTAGGED
+from sensetally.usages.matcher import GIVEN
 from sensetally.usages.sample import (
     CANDIDATE,
     MOST_GROUPS,
@@ -179,22 +179,21 @@ def scan_chunk(
     if is_first:
         check_language(model.language, text.texts)
     matches = model.matcher.match(text.texts, text.analyses)
-    trusted = matches.given_tags[matches.candidates["first"]] != UNTAGGED
-    chosen = ~trusted
-    if trusted.any():
-        tags = matches.given_tags
-        chosen |= model.matcher.accept(matches, tags, np.zeros(len(tags), bool))
+    readings, trusted = matches.readings, np.zeros(len(matches.readings), bool)
+    if any(text.analyses):  # Its tags are believed, but expressions are for the model to judge.
+        trusted = (readings["cost"] == GIVEN) & ~matches.in_expressions()
     if plan.lemmas is not None:
-        chosen &= np.isin(matches.candidates["lemma"], plan.lemmas)
+        chosen = np.isin(readings["lemma"], plan.lemmas)
+        readings, trusted = readings[chosen], trusted[chosen]
 
     # A short sentence may well be said twice, so its place counts too.
     lengths = np.fromiter(map(model.language.count_words, text.texts), np.int64)
     counts_once = (lengths >= _WORDS_OF_A_REPEAT) & (not plan.settings.keep_repeats)
     places = (1 + np.array(text.positions, np.int64).reshape(-1, 3)) * ~counts_once[:, None]
     order = priorities(plan.settings.seed, text.texts, places)
-    found = np.zeros(chosen.sum(), CANDIDATE)
-    found["lemma"], rows, found["start"], found["end"] = matches.spans(chosen)
-    found["priority"], found["trusted"] = order[rows], trusted[chosen]
+    found = np.zeros(len(readings), CANDIDATE)
+    rows, found["start"], found["end"] = matches.spans(readings)
+    found["lemma"], found["priority"], found["trusted"] = readings["lemma"], order[rows], trusted
     found["group"] = np.array([groups[name] for name in text.groups], np.int16)[rows]
     counts = np.stack(np.unique(strata_of(found), return_counts=True))
     admitted = cut_offs.admit(found)

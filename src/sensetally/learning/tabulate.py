@@ -61,7 +61,18 @@ def tabulate(
         .sort(*KEY, maintain_order=True)
         .collect()
     )
-    return Findings(conform("group_lemmas", counts).collect(), found, pl.DataFrame(), sentences)
+    more = {"expressions": _expressions(counts, checked.absorbed, inventory)}
+    return Findings(
+        conform("group_lemmas", counts).collect(), found, pl.DataFrame(), sentences, more
+    )
+
+
+def _expressions(counts: pl.DataFrame, absorbed: Array, inventory: Inventory) -> pl.LazyFrame:
+    (strata, lemmas), times = np.unique(absorbed, axis=1, return_counts=True)
+    names = _names(lemmas, inventory).select(pl.concat_str(KEY, separator=".")).to_series()
+    count = (pl.Series(times) * pl.col("candidates") / pl.col("checked")).round()
+    rows = counts[strata].with_columns(expression=names, count=count)
+    return conform("expressions", rows.sort(*KEY, "group", -pl.col("count"), "expression"))
 
 
 def _names(lemmas: Array, inventory: Inventory) -> pl.DataFrame:

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import batched
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from sensetally.files.batches import batched
 from sensetally.methods.listing import with_senses
 from sensetally.methods.protocol import Checkpoints, Job
 from sensetally.plain_types import Array, Lemma
-from sensetally.sense_model.finding import vectors_at
 from sensetally.sense_model.model import SenseModel
-from sensetally.sense_model.scoring import Scores, score
+from sensetally.sense_model.scoring import UNLISTED, Scores, score
+from sensetally.sense_model.vectors import vectors_at
 from sensetally.stats.memory import remembering_last
 from sensetally.tally.findings import Findings
 from sensetally.tally.manifest import ShareCalibration
@@ -27,8 +27,14 @@ _UNSEEN_SHARE = 0.03
 class ContextMethod:
     scores_each_usage, neighbours, seconds_a_usage = True, 0, 0.0
 
+    def __init__(self, *, use_order: bool) -> None:
+        self._use_order = use_order
+
     def calibration(self, model: SenseModel) -> ShareCalibration:
-        return model.calibration.shares
+        """A dictionary that has counts is in their order, and they are in the prior already."""
+        fitted, is_ordered = model.calibration, self._use_order and not model.unsupervised
+        shares = fitted.shares if model.inventory.has_counts else fitted.bare_shares
+        return shares if is_ordered else replace(shares, order_trust=0.0)
 
     def fit(self, findings: Findings, job: Job, checkpoints: Checkpoints) -> Findings:
         return with_senses(findings, job, by_model=True)
@@ -45,10 +51,10 @@ class ContextMethod:
         usages = (
             findings.usages.with_row_index("place").join(names, on=KEY).sort("sentence", "place")
         )
-        listed, unlisted = usages.drop_nulls("number"), usages.filter(pl.col("number").is_null())
-        tasks = _tasks(listed, findings.sentences, job)
+        tasks = _tasks(
+            usages.with_columns(pl.col("number").fill_null(UNLISTED)), findings.sentences, job
+        )
         scores = Scores.joined(list(job.workers.map(_score, tasks)))
-        parts = with_scores(listed, scores), with_scores(unlisted, Scores.blank(len(unlisted)))
         problem = pl.when(pl.col("number").is_null()).then(
             pl.lit("the dictionary has no senses for it")
         )
@@ -56,7 +62,7 @@ class ContextMethod:
             problem=problem
         )
         scored = replace(findings, counts=counts.drop("number")).with_usages(
-            pl.concat(parts).sort("place")
+            with_scores(usages, scores).sort("place")
         )
         return with_senses(scored, job, by_model=True)
 
@@ -76,8 +82,7 @@ def with_scores(usages: pl.DataFrame, scores: Scores) -> pl.DataFrame:
 
 def prepare_senses(job: Job, lemmas: list[int]) -> float:
     """Fills the cache of sense vectors, and gives the seconds that the encoder took."""
-    ambiguous = [n for n in lemmas if job.model.inventory.sense_counts[n] > 1]
-    parts = list(batched(job.model.sense_vectors.unprepared(ambiguous), _LEMMAS_A_TASK))
+    parts = list(batched(job.model.sense_vectors.unprepared(lemmas), _LEMMAS_A_TASK))
     seconds = 0.0
     for done, taken in enumerate(job.workers.map(_prepare, ((job.model, p) for p in parts)), 1):
         job.progress("Reading the dictionary", done, len(parts))
@@ -105,7 +110,8 @@ def _tasks(usages: pl.DataFrame, sentences: pl.LazyFrame, job: Job) -> Iterator[
 
 
 def _score(model: SenseModel, texts: list[str], spans: Array, lemmas: Array) -> Scores:
-    return score(model, lemmas, _vectors(model.against(model.inventory.unedited), texts, spans))
+    language = model.against(model.inventory.unedited).language
+    return score(model, lemmas, _vectors(model.encoder, language, texts, spans))
 
 
 # Each edit of an entry scores the same usages again.

@@ -1,11 +1,11 @@
 """The dictionary's senses, as a tally lists them."""
 
 from dataclasses import replace
+from itertools import batched
 from typing import Any
 
 import polars as pl
 
-from sensetally.files.batches import batched
 from sensetally.methods.protocol import Job
 from sensetally.plain_types import Lemma
 from sensetally.sense_model.model import SenseModel
@@ -43,15 +43,14 @@ def with_senses(findings: Findings, job: Job, *, by_model: bool) -> Findings:
 def _rows(model: SenseModel, lemmas: list[Lemma], by_model: bool) -> list[tuple[Any, ...]]:
     inventory, calibration, rows = model.inventory, model.calibration, []
     numbers = [inventory.numbers[lemma] for lemma in lemmas]
-    vectors = model.sense_vectors.of(
-        [n for n in numbers if by_model and inventory.sense_counts[n] > 1]
-    )
+    ambiguous = [n for n in numbers if by_model and inventory.sense_counts[n] > 1]
+    tables = dict(zip(ambiguous, model.sense_vectors.of(ambiguous), strict=True))
     for lemma, number in zip(lemmas, numbers, strict=True):
         senses = inventory.senses(number)
-        twins = (
-            calibration.twins(vectors[number]).tolist() if number in vectors else range(len(senses))
-        )
-        priors = (calibration.log_prior(senses) * by_model).tolist()
+        twins, priors = list(range(len(senses))), [0.0] * len(senses)
+        if (table := tables.get(number)) is not None:
+            twins = calibration.twins(table[:, :-1]).tolist()
+            priors = calibration.share_prior.of(senses, table[:, -1]).tolist()
         for place, sense in enumerate(senses):
             concept = inventory.concept(sense.concept)
             listed = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 import polars as pl
 
@@ -13,7 +13,7 @@ from sensetally.tally.manifest import Manifest, ShareCalibration
 from sensetally.tally.tally import Tally
 from sensetally.workers import Workers
 
-Arrays: TypeAlias = Mapping[str, Array]
+type Arrays = Mapping[str, Array]
 
 
 @dataclass(frozen=True)

@@ -7,4 +7,8 @@ from sensetally.tally.manifest import Settings
 
 
 def method_of(settings: Settings) -> Method:
-    return TopicMethod(settings.topics) if settings.topics else ContextMethod()
+    return (
+        TopicMethod(settings.topics)
+        if settings.topics
+        else ContextMethod(use_order=settings.use_order)
+    )

@@ -9,6 +9,7 @@ from sensetally.errors import ResourceError
 from sensetally.sense_model.calibration import Calibration
 
 MODELS = Path(__file__).parent / "models"
+UNTUNED_FILE = MODELS / "untuned.json"
 CARD, WEIGHTS = "model.json", "weights.safetensors.xz"
 SIZES = ("small", "large")
 
@@ -20,8 +21,6 @@ class Card:
     """The commit of the base model that the weights are a difference from."""
     is_unsupervised: bool
     calibration: Calibration
-    untuned: Calibration
-    """For another encoder that is used as it comes, with this model as its tagger."""
 
 
 def read_card(folder: Path) -> Card:
@@ -31,8 +30,12 @@ def read_card(folder: Path) -> Card:
         raise ResourceError(f"Cannot read the model in {folder}: {error}") from error
 
 
+def untuned_calibration() -> Calibration:
+    """For an encoder that is used as it comes. It was fitted for MiniLM."""
+    return msgspec.json.decode(UNTUNED_FILE.read_bytes(), type=Calibration)
+
+
 def shipped_folder(size: str, lang: str, *, unsupervised: bool) -> Path:
-    """The small model stands in where a family has no large one."""
+    """It exists only if the language's family has a model of that size."""
     family, mode = "en" if lang == "en" else "multilingual", "-unsupervised" * unsupervised
-    folder = MODELS / f"{family}-{size}{mode}"
-    return folder if folder.exists() else MODELS / f"{family}-small{mode}"
+    return MODELS / f"{family}-{size}{mode}"

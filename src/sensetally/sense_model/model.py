@@ -1,6 +1,7 @@
 """The one object that is the model."""
 
 import shutil
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
@@ -11,10 +12,18 @@ from sensetally.corpus.stream import TextCorpus
 from sensetally.corpus.usage_table import UsageTable, read_usages
 from sensetally.encoder.prepare import Weights
 from sensetally.encoder.runtime import Encoder, open_encoder
-from sensetally.errors import OptionError, check_choice
+from sensetally.errors import (
+    OptionError,
+    ResourceError,
+    SensetallyWarning,
+    check_choice,
+    needing_extra,
+)
 from sensetally.files.atomic import writing
 from sensetally.files.cache import file_digest
 from sensetally.inventory.inventory import Inventory, open_inventory
+from sensetally.inventory.language_codes import language_name
+from sensetally.inventory.locate import WORDNET
 from sensetally.language.base import Language
 from sensetally.language.registry import (
     check_dictionary_language,
@@ -24,7 +33,15 @@ from sensetally.language.registry import (
 )
 from sensetally.plain_types import PathLike, Table
 from sensetally.sense_model.calibration import Calibration
-from sensetally.sense_model.card import CARD, SIZES, WEIGHTS, Card, read_card, shipped_folder
+from sensetally.sense_model.card import (
+    CARD,
+    SIZES,
+    WEIGHTS,
+    Card,
+    read_card,
+    shipped_folder,
+    untuned_calibration,
+)
 from sensetally.sense_model.pairs import NamedPairs
 from sensetally.sense_model.sense_vectors import SenseVectors
 from sensetally.sense_model.similarity import similarity_table
@@ -59,6 +76,8 @@ class SenseModel:
     unsupervised: bool
     multiwords: Multiwords
     names: bool
+    wordnet: Inventory | None
+    device: str | None
 
     @classmethod
     def load(
@@ -70,6 +89,7 @@ class SenseModel:
         unsupervised: bool = False,
         multiwords: Multiwords = "precise",
         names: bool = False,
+        device: str | None = None,
     ) -> "SenseModel":
         """Loads a model, and fetches whatever it needs that is missing.
 
@@ -78,10 +98,13 @@ class SenseModel:
                 folder of a BERT-family encoder, which is used as it comes.
             lang: The language's ISO 639 code.
             inventory: The dictionary. By default it is the language's wordnet.
-            unsupervised: Use nothing that was learned from sense-tagged text.
+            unsupervised: Use a model that was trained on no sense-tagged corpus, and neither the
+                dictionary's counts nor its order.
             multiwords: `broad` takes every match of an expression, with up to three words between
                 its own, as the thesis's high-recall rule does.
             names: Count names too, where the dictionary lists them with a capital.
+            device: Run the network through PyTorch on `cuda`, `mps` or another of its devices.
+                It needs the `gpu` extra.
 
         Returns:
             The model.
@@ -96,14 +119,28 @@ class SenseModel:
             <SenseModel small, for en, against dictionary.csv>
         """
         check_choice("--multiwords", multiwords, get_args(Multiwords))
+        if device:
+            with needing_extra("gpu", "--device"):
+                from sensetally.encoder.device import check_device
+            check_device(device)
         lang = checked_code(lang)
+        if (
+            name == "large"
+            and not shipped_folder("large", lang, unsupervised=unsupervised).exists()
+        ):
+            message = (
+                f"There is no large model for {language_name(lang)}, so the small one is used."
+            )
+            warnings.warn(message, SensetallyWarning, stacklevel=2)
+            name = "small"
         opened = open_inventory(default_dictionary(lang) if inventory is None else inventory, lang)
-        model = _shared(str(name), opened, lang, unsupervised, multiwords, names)
+        wordnet = _wordnet() if lang == "en" and not opened.is_wordnet else None
+        model = _shared(str(name), opened, lang, unsupervised, multiwords, names, wordnet, device)
         if unsupervised and not model.card.is_unsupervised:
             raise OptionError(f"{name} was trained on sense-tagged text. Leave out --unsupervised.")
         check_dictionary_language(model.language, opened)
-        for encoder in (model.encoder, model.tagger, model.sense_vectors.encoder):
-            encoder.weights.prepare()
+        for one in (model, model.tagger):
+            one.encoder.weights.prepare()
         return model
 
     def tag(
@@ -199,16 +236,18 @@ class SenseModel:
 
     @cached_property
     def calibration(self) -> Calibration:
-        fitted = self.card.calibration if self.is_tuned else self.card.untuned
-        return fitted.without_priors() if self.unsupervised else fitted
+        fitted = self.card.calibration if self.is_tuned else untuned_calibration()
+        return fitted.without_counts() if self.unsupervised else fitted
 
     @cached_property
-    def tagger(self) -> Encoder:
-        return open_encoder(Weights(self.card.base, self.card.revision, self._folder / WEIGHTS))
+    def tagger(self) -> "SenseModel":
+        """The model that finds the usages. An encoder that is used as it comes cannot."""
+        return self if self.is_tuned else _shared("small", *self.__reduce__()[1][1:])
 
     @cached_property
     def encoder(self) -> Encoder:
-        return self.tagger if self.is_tuned else open_encoder(Weights(self.name))
+        tuned = Weights(self.card.base, self.card.revision, self._folder / WEIGHTS)
+        return open_encoder(tuned if self.is_tuned else Weights(self.name), self.device)
 
     @cached_property
     def language(self) -> Language:
@@ -221,18 +260,27 @@ class SenseModel:
 
     @cached_property
     def sense_vectors(self) -> SenseVectors:
-        return SenseVectors(self.inventory, self.language, self.encoder)
+        return SenseVectors(self.inventory, self.language, self.encoder, self.calibration)
+
+    @cached_property
+    def rivals(self) -> SenseVectors | None:
+        """WordNet's senses, beside an English dictionary that is not a wordnet."""
+        if self.wordnet is None:
+            return None
+        return SenseVectors(
+            self.wordnet, open_language("en", self.wordnet), self.encoder, self.calibration
+        )
 
     @property
     def encoder_seconds(self) -> float:
         """How long this process has spent in the networks."""
-        return sum(one.seconds for one in {self.tagger, self.encoder, self.sense_vectors.encoder})
+        return sum(one.seconds for one in {self.encoder, self.tagger.encoder})
 
     @property
     def record(self) -> ModelRecord:
         fingerprint = self.encoder.weights.fingerprint
         if self.name in SIZES:
-            return ModelRecord(self._folder.name.split("-")[1], fingerprint)
+            return ModelRecord(self.name, fingerprint)
         path = str(Path(self.name).resolve()) if Path(self.name).is_dir() else None
         return ModelRecord("custom", fingerprint, self.name, path)
 
@@ -254,3 +302,12 @@ class SenseModel:
 def _shared(*values: Any) -> SenseModel:
     """A process opens each model once, however often it is loaded or unpickled."""
     return SenseModel(*values)
+
+
+def _wordnet() -> Inventory | None:
+    try:
+        return open_inventory(WORDNET)
+    except ResourceError as error:
+        message = f"Without WordNet's senses as rivals, `other` is less sure. {error}"
+        warnings.warn(message, SensetallyWarning, stacklevel=3)
+        return None

@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeAlias
 
 import numpy as np
 
@@ -15,8 +14,8 @@ from sensetally.stats.ragged import groups
 
 MOST_PAIRS = 20_000_000
 PAIR = Columns({"id1": ["usage1", "usage", "identifier1"], "id2": ["usage2", "identifier2"]})
-NamedPairs: TypeAlias = Table | Iterable[tuple[str, str]]
-Pairs: TypeAlias = tuple[Sequence[Usage], Array, Array]
+type NamedPairs = Table | Iterable[tuple[str, str]]
+type Pairs = tuple[Sequence[Usage], Array, Array]
 """One lemma's usages, and the places among them of each pair's two members."""
 
 
@@ -30,6 +29,11 @@ def by_lemma(usages: Sequence[Usage], pairs: Array) -> Iterator[tuple[Array, Pai
     for _, own in groups(_lemma_numbers(usages)[pairs[0]]):
         used, places = np.unique(pairs[:, own], return_inverse=True)
         yield own, ([usages[row] for row in used], places[0], places[1])
+
+
+def check_distinct_ids(usages: Sequence[Usage]) -> None:
+    if repeated := [name for name, times in Counter(u.id for u in usages).items() if times > 1]:
+        raise InputError(f"Pairs name usages by id, and these ids repeat:{listing(repeated)}")
 
 
 def _lemma_numbers(usages: Sequence[Usage]) -> Array:
@@ -48,8 +52,7 @@ def _all_pairs(usages: Sequence[Usage]) -> Array:
 
 
 def _named_pairs(usages: Sequence[Usage], pairs: NamedPairs) -> Array:
-    if repeated := [name for name, times in Counter(u.id for u in usages).items() if times > 1]:
-        raise InputError(f"Pairs name usages by id, and these ids repeat:{listing(repeated)}")
+    check_distinct_ids(usages)
     if isinstance(pairs, str | os.PathLike | Frame):
         named = [
             (f"{row.source}, line {row.line}", row.text("id1"), row.text("id2"))

@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sensetally.plain_types import Array
-from sensetally.sense_model.ratings import on_scale, rating_features
-from sensetally.stats.ragged import groups, ranges
+from sensetally.sense_model.other import chance_of_other
+from sensetally.stats.ragged import ranges
 
 if TYPE_CHECKING:
     from sensetally.sense_model.model import SenseModel
+
+UNLISTED = -1
+_SKETCH, _STEPS_A_SPREAD = 64, 2
 
 
 @dataclass(frozen=True)
@@ -40,26 +43,20 @@ class Scores:
         )
 
 
-def score(model: "SenseModel", lemmas: Array, vectors: Array) -> Scores:
-    sizes = np.array([model.inventory.sense_counts[n] for n in lemmas.tolist()], np.int32)
-    probabilities, firsts = np.ones(sizes.sum(), np.float32), np.cumsum(sizes) - sizes
-    ambiguous = np.flatnonzero(sizes > 1)
-    for _, rows, cosines in model.sense_vectors.cosines(lemmas[ambiguous], vectors[ambiguous]):
-        cells = ranges(firsts[ambiguous[rows]], sizes[ambiguous[rows]])
-        probabilities[cells] = model.calibration.probabilities(cosines).ravel()
-    blank = Scores.blank(len(lemmas))
-    return Scores(sizes, probabilities, blank.other, blank.sketches)
+def score(model: "SenseModel", lemmas: Array, usages: Array) -> Scores:
+    """Nothing fits a usage of a lemma that has no senses."""
+    counts = model.inventory.sense_counts
+    sizes = np.array([n != UNLISTED and counts[n] for n in lemmas.tolist()], np.int32)
+    probabilities, other = np.zeros(0, np.float32), np.ones(len(lemmas), np.float32)
+    if len(listed := np.flatnonzero(sizes)):
+        fits = model.sense_vectors.fits(lemmas[listed], usages[listed])
+        probabilities = fits.runs.softmax(model.calibration.scale * fits.cosines)
+        other[listed] = chance_of_other(model, lemmas[listed], usages[listed], fits)
+    return Scores(sizes, probabilities, other, sketched(usages))
 
 
-def rate(model: "SenseModel", lemmas: Array, vectors: Array) -> list[Array]:
-    """From 1 to 5, for each sense of each usage. Even a lemma's only sense may fit badly."""
-    ratings, weights = [np.zeros(0)] * len(lemmas), np.array(model.calibration.ratings)
-    senses = model.sense_vectors.of([lemma for lemma, _ in groups(lemmas)])
-    for lemma, rows, cosines in model.sense_vectors.cosines(lemmas, vectors):
-        tagged = np.array([sense.tagged for sense in model.inventory.senses(lemma)])
-        features = rating_features(cosines, senses[lemma], tagged, model.calibration)
-        for row, own in zip(
-            rows.tolist(), on_scale((features * weights).sum(axis=-1)), strict=True
-        ):
-            ratings[row] = own
-    return ratings
+def sketched(usages: Array) -> Array:
+    """In few enough steps that they pack to three bits each."""
+    steps = _STEPS_A_SPREAD * np.sqrt(usages.shape[1])
+    sketches: Array = np.rint(usages[:, :_SKETCH] * steps).astype(np.int8)
+    return sketches

@@ -1,18 +1,18 @@
 """How alike two usages of a word are: a weighted sum of the cosines of several views of them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
-from sensetally.plain_types import Array, Progress, Usage, no_progress
-from sensetally.sense_model.finding import usage_vectors
+from sensetally.plain_types import Array, Lemma, Progress, Usage, no_progress
 from sensetally.sense_model.pairs import NamedPairs, Pairs, by_lemma, chosen_pairs
 from sensetally.sense_model.ratings import on_scale
+from sensetally.sense_model.vectors import usage_vectors
 from sensetally.stats.ragged import groups
-from sensetally.stats.vectors import softmax
+from sensetally.stats.vectors import dot_rows, softmax
 from sensetally.usages.spans import check_usages
 from sensetally.workers import Workers
 
@@ -63,35 +63,35 @@ def similarities(
     return scores
 
 
-def similarity_features(model: "SenseModel", jobs: Sequence[Pairs]) -> Iterator[Array]:
-    """For each lemma, (pairs, views). The last view is there only if it has several senses."""
-    spans = [(u.context, u.start, u.end) for usages, _, _ in jobs for u in usages]
-    vectors, calibration, at = usage_vectors(model, spans), model.calibration, 0
-    untuned = model.sense_vectors.encoder.encode_spans(spans) if model.is_tuned else vectors
-    for usages, first, second in jobs:
-        rows = slice(at, at := at + len(usages))
-        views = [
-            np.ones((len(usages), 1), np.float32),
-            vectors[rows, 0],
-            vectors[rows, 1],
-            untuned[rows, 0],
-        ]
-        number = model.inventory.number_of(usages[0].lemma)
-        if number is not None and model.inventory.sense_counts[number] > 1:
-            [(_, _, cosines)] = model.sense_vectors.cosines(
-                np.full(len(usages), number), vectors[rows]
-            )
-            logits = cosines @ [calibration.word, calibration.topic]
-            views.append(np.sqrt(softmax(_SOFTER * logits)).astype(np.float32))
-        if len(first) > len(usages) ** 2 / 50:
-            yield np.stack([(view @ view.T)[first, second] for view in views], axis=1)
-        else:
-            yield np.stack(
-                [np.einsum("pw,pw->p", view[first], view[second]) for view in views], axis=1
-            )
+def similarity_features(
+    model: "SenseModel", lemma: Lemma, usages: Array, first: Array, second: Array
+) -> Array:
+    """(pairs, views). The last view is there only if the lemma has several senses."""
+    own, number = usages[:, :-1], model.inventory.number_of(lemma)
+    views = [np.ones((len(own), 1), np.float32), own]
+    if number is not None and model.inventory.sense_counts[number] > 1:
+        cosines = dot_rows(own, model.sense_vectors.of([number])[0][:, :-1])
+        views.append(np.sqrt(softmax(_SOFTER * model.calibration.scale * cosines)))
+    if len(first) > len(own) ** 2 / 50:
+        return np.stack([(view @ view.T)[first, second] for view in views], axis=1)
+    return np.stack([np.einsum("pw,pw->p", view[first], view[second]) for view in views], axis=1)
+
+
+def edges(model: "SenseModel", first: Array, second: Array) -> Array:
+    """Each of some usages' vectors against each of others: above 0 if their meaning is likelier
+    the same than not."""
+    margins: Array = first[:, :-1] @ second[:, :-1].T - model.calibration.shares.same_meaning
+    return margins
 
 
 def _rate(model: "SenseModel", jobs: Sequence[Pairs]) -> list[Array]:
     options = model.calibration.similarity, model.calibration.similarity_without_senses
     weights = {len(own): own for own in options}
-    return [on_scale(own @ weights[own.shape[1]]) for own in similarity_features(model, jobs)]
+    spans = [(u.context, u.start, u.end) for usages, _, _ in jobs for u in usages]
+    ends = np.cumsum([len(usages) for usages, _, _ in jobs])
+    vectors = np.split(usage_vectors(model.encoder, model.language, spans), ends[:-1])
+    features = (
+        similarity_features(model, usages[0].lemma, own, *pairs)
+        for (usages, *pairs), own in zip(jobs, vectors, strict=True)
+    )
+    return [on_scale(own @ weights[own.shape[1]]) for own in features]

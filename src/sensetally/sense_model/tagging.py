@@ -11,10 +11,12 @@ from sensetally.corpus.passage import Chunk
 from sensetally.corpus.stream import Corpus
 from sensetally.corpus.usage_table import lemma_numbers
 from sensetally.language.identify import check_language
-from sensetally.plain_types import Array, Lemma, Progress, Sense, Usage, no_progress
-from sensetally.sense_model.calibration import count_prior, with_prior
-from sensetally.sense_model.finding import find_usages, usage_vectors
-from sensetally.sense_model.scoring import Scores, rate, score
+from sensetally.plain_types import Array, Progress, Sense, Usage, no_progress
+from sensetally.sense_model.finding import find_usages
+from sensetally.sense_model.ratings import rate
+from sensetally.sense_model.scoring import Scores, score
+from sensetally.sense_model.vectors import usage_vectors
+from sensetally.stats.vectors import softmax
 from sensetally.tally.pairing import check_dictionary
 from sensetally.tally.tally import Tally
 from sensetally.usages.sentences import Sentence, split
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
     from sensetally.sense_model.model import SenseModel
 
 _CHUNK_CHARACTERS = 60_000
-_PSEUDO_USAGES = 2.0
+_PSEUDO_USAGES = 0.5  # Few, as the shares have the prior in them already.
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,7 +170,8 @@ class Tagger:
 
     def _decide(self, choices: _Choices, fit: Array) -> tuple[Array, int]:
         senses, prior = choices.senses, 1 if choices.prior is None else choices.prior
-        final = with_prior(np.ones(len(senses)) if self.first_sense else fit, prior)
+        final = (np.ones(len(senses)) if self.first_sense else fit) * prior + 1e-30
+        final /= final.sum()
         tied = np.flatnonzero(final >= final.max() - 1e-9).tolist()
         return final, min(tied, key=lambda n: senses[n].id) if self.model.unsupervised else tied[0]
 
@@ -177,19 +180,19 @@ class Tagger:
             inventory = self.model.inventory
             senses = inventory.senses(number)
             glosses = [inventory.concept(sense.concept).gloss for sense in senses]
-            prior = self._prior(inventory.lemmas[number], senses)
+            prior = self._prior(number, senses)
             self._known[number] = _Choices(senses, glosses, prior)
         return self._known[number]
 
-    def _prior(self, lemma: Lemma, senses: list[Sense]) -> Array | None:
-        tagged = np.array([sense.tagged for sense in senses])
-        prior = count_prior(tagged, self.model.calibration.tag_prior)
+    def _prior(self, number: int, senses: list[Sense]) -> Array | None:
+        lemma, [table] = self.model.inventory.lemmas[number], self.model.sense_vectors.of([number])
+        prior = softmax(self.model.calibration.tag_prior.of(senses, table[:, -1]))
         if self.tally is None or str(lemma) not in self.tally:
             return None if self.first_sense and len(senses) > 1 else prior
         entry = self.tally[lemma]
         shares = np.array([entry.shares[sense.id] for sense in senses])
         # A tally of a few usages must not rule a sense out.
-        smoothed: Array = shares * entry.usages + _PSEUDO_USAGES * prior / prior.sum()
+        smoothed: Array = shares * entry.usages + _PSEUDO_USAGES * prior
         return shares if self.first_sense else smoothed
 
 
@@ -205,7 +208,9 @@ def _parts(usages: Sequence[Usage]) -> Iterator[slice]:
 
 
 def _score_usages(model: "SenseModel", usages: Sequence[Usage], lemmas: Array) -> _Scored:
-    vectors = usage_vectors(model, [(usage.context, usage.start, usage.end) for usage in usages])
+    vectors = usage_vectors(
+        model.encoder, model.language, [(usage.context, usage.start, usage.end) for usage in usages]
+    )
     return _Scored(
         [Sentence(usage.context, usage.source, usage.line, 0, None) for usage in usages],
         lemmas,

@@ -2,19 +2,17 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-_Result = TypeVar("_Result")
 
-
-def remembering_last(function: Callable[..., _Result]) -> Callable[..., _Result]:
+def remembering_last[Result](function: Callable[..., Result]) -> Callable[..., Result]:
     """Callers must not change the result."""
-    last: tuple[list[Any], _Result] | None = None
+    last: tuple[list[Any], Result] | None = None
 
     @wraps(function)
-    def remembered(*arguments: Any) -> _Result:
+    def remembered(*arguments: Any) -> Result:
         nonlocal last
         key = [
             (one.shape, one.dtype, one.tobytes()) if isinstance(one, np.ndarray) else one

@@ -23,3 +23,30 @@ def groups(keys: Array) -> Iterator[tuple[int, Array]]:
 def rank_in_run(sorted_keys: Array) -> Array:
     """How many equal keys stand before each one."""
     return np.arange(len(sorted_keys)) - np.searchsorted(sorted_keys, sorted_keys)
+
+
+class Runs:
+    """Groups that are laid end to end. None may be empty."""
+
+    def __init__(self, sizes: Array) -> None:
+        self.sizes = sizes
+        self.firsts: Array = np.cumsum(sizes) - sizes
+
+    def spread(self, values: Array) -> Array:
+        """From one for each run to one for each member."""
+        return np.repeat(values, self.sizes, axis=0)
+
+    def sum(self, values: Array) -> Array:
+        return np.add.reduceat(values, self.firsts)
+
+    def max(self, values: Array) -> Array:
+        return np.maximum.reduceat(values, self.firsts)
+
+    def logsumexp(self, logits: Array) -> Array:
+        tops = self.max(logits)
+        sums: Array = tops + np.log(self.sum(np.exp(logits - self.spread(tops))))
+        return sums
+
+    def softmax(self, logits: Array) -> Array:
+        chances: Array = np.exp(logits - self.spread(self.logsumexp(logits)))
+        return chances

@@ -4,6 +4,8 @@ No BLAS here: its rounding depends on the number of rows, and a usage must score
 batch.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from sensetally.plain_types import Array
@@ -26,3 +28,14 @@ def softmax(logits: Array) -> Array:
     weights: Array = np.exp(logits - logits.max(axis=-1, keepdims=True))
     weights /= weights.sum(axis=-1, keepdims=True)
     return weights
+
+
+def expit(logits: Array) -> Array:
+    chances: Array = (1 + np.tanh(logits / 2)) / 2
+    return chances
+
+
+def weighed(features: Array, weights: Sequence[float] | Array) -> Array:
+    """The weighted sum along the last axis."""
+    sums: Array = (features * weights).sum(axis=-1)
+    return sums

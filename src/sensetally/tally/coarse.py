@@ -19,6 +19,12 @@ from sensetally.tally.tally import Tally
 def coarsen(tally: Tally, grouping: Grouping | None, lemmas: Sequence[Lemma] | None) -> Tally:
     """With no grouping, joins the senses that the model cannot tell apart."""
     manifest, fine = tally.manifest, tally.table("senses").sort(*KEY, "number").collect()
+    # Coarse senses have other numbers, so what the order tells goes into the priors.
+    calibration = manifest.calibration
+    fine = fine.with_columns(
+        pl.col("prior") - (calibration.order_weight or 0) * pl.col("number").log()
+    )
+    manifest = replace(manifest, calibration=replace(calibration, order_weight=0.0))
     names = _group_names(fine, grouping, manifest.inventory.label)
     first = (
         pl.when(pl.col("name").is_null())

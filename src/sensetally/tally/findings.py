@@ -10,6 +10,7 @@ import polars as pl
 from sensetally.plain_types import Array, Lemma
 from sensetally.tally.evidence import Evidence, batches
 from sensetally.tally.manifest import Manifest
+from sensetally.tally.order import order_power
 from sensetally.tally.shares import estimate
 from sensetally.tally.tables import (
     BEST_IS_OTHER,
@@ -75,7 +76,12 @@ def evidence_in(
 
 
 def add_up(findings: Findings, manifest: Manifest) -> Tally:
-    counts, usages = findings.counts, findings.usages
+    counts, usages, calibration = findings.counts, findings.usages, manifest.calibration
+    if calibration.order_trust and calibration.order_weight is None:
+        keys = ["group"] * findings.is_grouped + KEY
+        evidence = (own for _, _, own in batches(counts, usages, findings.senses, keys))
+        weight = round(calibration.order_trust * order_power(evidence), 2)
+        manifest = replace(manifest, calibration=replace(calibration, order_weight=weight))
     tables: dict[str, Any] = {"sentences": findings.sentences, **findings.more}
     if findings.is_grouped:
         by_group = _tables(counts, usages, findings.senses, ["group", *KEY], manifest)

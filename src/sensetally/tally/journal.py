@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from io import BytesIO
 from pathlib import Path
-from typing import TypeAlias
 
 import msgspec
 import polars as pl
@@ -21,7 +20,7 @@ from sensetally.files.cache import using_database
 from sensetally.plain_types import Lemma
 from sensetally.tally.tables import JOURNAL, MANIFEST, SCHEMAS, Tables, with_lemmas_from
 
-Parts: TypeAlias = dict[Lemma, dict[str, bytes]]
+type Parts = dict[Lemma, dict[str, bytes]]
 """For each lemma, its rows of each table, as Parquet."""
 _PATIENCE_SECONDS = 120
 _ADVICE = (
@@ -37,7 +36,8 @@ _SETUP = """
 
 def read_journal(folder: Path, after: int = 0) -> tuple[int, Parts]:
     """The latest revision, and the lemmas that have changed `after` an earlier one."""
-    path, parts = folder / JOURNAL, Parts()
+    path = folder / JOURNAL
+    parts: Parts = {}
     if not path.exists():
         return after, parts
     with _connected(path) as database:
@@ -102,6 +102,8 @@ def _connected(path: Path) -> Iterator[sqlite3.Connection]:
     address = f"{path.as_uri()}?mode=rw"
     with (
         using_database(path, _ADVICE),
-        closing(sqlite3.connect(address, _PATIENCE_SECONDS, isolation_level=None, uri=True)) as own,
+        closing(
+            sqlite3.connect(address, timeout=_PATIENCE_SECONDS, isolation_level=None, uri=True)
+        ) as own,
     ):
         yield own

@@ -50,6 +50,9 @@ class Settings:
     group_by: str | None = None
     keep_repeats: bool = False
     topics: TopicSettings | None = None
+    use_order: bool = True
+    is_thinned: bool = False
+    """Whether rarer words stop short of `max_usages`, so that less of a large corpus is read."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +104,14 @@ class ShareCalibration:
     other_width: tuple[float, ...] = (-9.0, 0.0, 0.0, 0.0)
     is_checked: bool = False
     """Whether these intervals were held against gold data."""
+    sharpness: float = 1.0
+    """The power that the usages' probabilities are raised to."""
+    order_trust: float = 0.0
+    order_weight: float | None = None
+    """A sense's prior falls with its place in the dictionary, to this power. It is `order_trust`
+    times the power that this corpus bears out, or None until that has been found."""
+    same_meaning: float = 0.6
+    """The cosine at which two usages are as likely as not to mean the same."""
 
 
 @dataclass(frozen=True)

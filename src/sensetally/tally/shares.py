@@ -1,6 +1,6 @@
 """The one function from usages and labels to shares. Every view of a tally goes through it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -33,7 +33,7 @@ def estimate(
 ) -> Estimate:
     """`joining` is (strata, senses, senses): 1 where a sense goes into a coarser one."""
     if evidence.labels is not None:
-        return Estimate(*corrected(evidence, *posteriors(evidence, ShareCalibration()), joining))
+        return Estimate(*corrected(evidence, *before_labels(evidence, calibration), joining))
     senses, other = posteriors(evidence, calibration)
     if joining is not None:
         senses = np.einsum("us,ust->ut", senses, joining[evidence.strata])
@@ -58,8 +58,20 @@ def posteriors(evidence: Evidence, calibration: ShareCalibration) -> tuple[Array
     counted = evidence.weights > 0
     unfit = np.column_stack([1 - evidence.other, evidence.other])
     other = _fed_back(evidence, np.log(unfit + 1e-30), counted, calibration.other_feedback)[:, 1]
-    logits = np.log(evidence.probabilities + 1e-30) + evidence.priors[evidence.strata]
+    ranks = np.log(np.arange(evidence.priors.shape[1]) + 1)
+    priors = evidence.priors - (calibration.order_weight or 0) * ranks
+    logits = (
+        calibration.sharpness * np.log(evidence.probabilities + 1e-30) + priors[evidence.strata]
+    )
     return _fed_back(evidence, logits, counted * (1 - other), calibration.feedback), other
+
+
+def before_labels(evidence: Evidence, calibration: ShareCalibration) -> tuple[Array, Array]:
+    """What labels correct. They tell of the shares themselves, and of how sure the model should
+    be, so there is no feedback and no sharpening."""
+    softer = 1 / calibration.sharpness
+    plain = ShareCalibration(order_weight=softer * (calibration.order_weight or 0))
+    return posteriors(replace(evidence, priors=softer * evidence.priors), plain)
 
 
 def _fed_back(evidence: Evidence, logits: Array, weights: Array, feedback: float) -> Array:

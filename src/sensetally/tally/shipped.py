@@ -36,7 +36,7 @@ def shipped_tables() -> tuple[Manifest, Tables]:
         return read(place)
     try:
         wordnet = open_inventory("wordnet")
-    except (ResourceError, InputError):
+    except ResourceError, InputError:
         return _unpacked(None)
     unpacked = _unpacked(wordnet)
     if wordnet.label == unpacked[0].inventory.label:

@@ -140,6 +140,6 @@ def with_paths(manifest: Manifest, changed: Callable[[str], str | None]) -> Mani
 def read_manifest(folder: Path) -> dict[str, Any] | None:
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return manifest if isinstance(manifest, dict) and manifest.get("format") == FORMAT else None

@@ -1,7 +1,6 @@
 """The tables of a tally. docs/formats.md describes them; a change needs a new version."""
 
 from collections.abc import Iterable, Mapping
-from typing import TypeAlias
 
 import polars as pl
 
@@ -10,7 +9,7 @@ from sensetally.plain_types import Array, Lemma
 FORMAT = "sensetally-tally"
 VERSION = 2
 MANIFEST, JOURNAL = "manifest.json", "journal.sqlite"
-Tables: TypeAlias = Mapping[str, pl.LazyFrame]
+type Tables = Mapping[str, pl.LazyFrame]
 
 KEY = ["lemma", "pos"]
 _LEMMA = dict.fromkeys(KEY, pl.String())

@@ -10,7 +10,7 @@ from sensetally.tally.corrections import drawn_chances
 from sensetally.tally.entries import Entry, SenseShare
 from sensetally.tally.evidence import UNLABELLED, Evidence, batches
 from sensetally.tally.manifest import ShareCalibration
-from sensetally.tally.shares import posteriors
+from sensetally.tally.shares import before_labels
 from sensetally.tally.tables import KEY, USAGE_ID
 from sensetally.tally.tally import Tally
 
@@ -30,16 +30,19 @@ def lessons(part: Tally) -> dict[str, float]:
     usages = usages.filter(~is_open | (is_open.cum_sum() <= _MOST_CANDIDATES))
     for _, places, evidence in batches(counts, usages, senses, KEY, alone=True):
         assert evidence.labels is not None
-        worth, ids = _worth(evidence), usages[places].select(USAGE_ID).to_series().to_list()
+        worth, ids = (
+            _worth(evidence, part.manifest.calibration),
+            usages[places].select(USAGE_ID).to_series().to_list(),
+        )
         rows = np.flatnonzero((evidence.labels == UNLABELLED) & (evidence.weights > 0))
         return {ids[row]: float(worth[row]) for row in sorted(rows, key=lambda row: -worth[row])}
     return {}
 
 
-def _worth(evidence: Evidence) -> Array:
+def _worth(evidence: Evidence, calibration: ShareCalibration) -> Array:
     """The variance, over a usage's possible labels, of the totals that would then be expected. A
     label tells of its own usage, and of the model's error in the others."""
-    chances = drawn_chances(evidence, *posteriors(evidence, ShareCalibration()))
+    chances = drawn_chances(evidence, *before_labels(evidence, calibration))
     weights, expected = evidence.weights, chances.mean(axis=0)
     totals = weights @ chances
     by_usage = chances.transpose(1, 2, 0) / len(chances)

@@ -1,4 +1,5 @@
-"""Finds every place where a lemma may occur, and keeps those that the words' tags allow."""
+"""Proposes every reading of every span: each lemma that a word may be a form of, and each
+expression that some words may make up. The model chooses among them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,48 +10,54 @@ import numpy as np
 
 from sensetally.inventory.inventory import Inventory
 from sensetally.language.base import Language
+from sensetally.language.tokens import is_alphabetic
 from sensetally.plain_types import ANY_POS, PARTS_OF_SPEECH, Array, Lemma, Tag, Token, fold
 from sensetally.stats.ragged import ranges
-from sensetally.usages.forms import NO_WORD, VARIANTS, Expressions, Forms, Inflection
+from sensetally.usages.expressions import Expressions
+from sensetally.usages.forms import NO_WORD, VARIANTS, Forms, Inflection
 
-UNTAGGED = -1
-_ANY_TAG = len(Tag)
+GIVEN = -1
+"""The cost of a reading that came with the corpus."""
+ANY_TAG = len(PARTS_OF_SPEECH)
 _BOUNDARY = " \0 "
-_MOST_INSERTED = 3
-_CANDIDATE = np.dtype(
-    [(name, np.int32) for name in ("lemma", "first", "last", "inflection", "cost", "inserted")]
-)
+_LONGEST_EXPRESSION = 60
+_PRONOUN_WITHIN = range(-3, 3)
+_COLUMNS = ("lemma", "first", "last", "inflection", "cost")
+_READING = np.dtype([*((name, np.int32) for name in _COLUMNS), ("skipped", np.int64)])
+_Analyses = Sequence[Sequence[Token] | None]
 
 
 @dataclass(frozen=True)
 class Matches:
-    """The tokens of some sentences, and the candidates among them."""
+    """The tokens of some sentences, and their readings, in order of their first tokens."""
 
     token_rows: Array
     token_starts: Array
     token_ends: Array
-    given_tags: Array
-    """From the corpus, or `UNTAGGED`."""
-    candidates: Array
-    """`first` and `last` are tokens. `cost` ranks rivals for one span, and `inserted` counts the
-    words that interrupt an expression."""
+    readings: Array
+    """`first` and `last` are tokens, and `cost` says how far-fetched the forms are. `skipped` has a
+    bit for each token from the first on, which is set for those that interrupt an expression."""
 
-    def spans(self, chosen: Array) -> tuple[Array, Array, Array, Array]:
-        """The lemma, sentence, start and end of the chosen candidates."""
-        found = self.candidates.take(np.flatnonzero(chosen) if chosen.dtype == bool else chosen)
-        first, last = found["first"], found["last"]
-        return (
-            found["lemma"],
-            self.token_rows[first],
-            self.token_starts[first],
-            self.token_ends[last],
-        )
+    def spans(self, readings: Array) -> Array:
+        """(3, readings): the sentence, the start and the end."""
+        first, last = readings["first"], readings["last"]
+        return np.stack([self.token_rows[first], self.token_starts[first], self.token_ends[last]])
 
-    def tokens_to_tag(self) -> Array:
-        first, last = self.candidates["first"], self.candidates["last"]
-        needed = np.zeros(len(self.given_tags), bool)
-        needed[ranges(first, last - first + 1)] = True
-        return np.flatnonzero(needed & (self.given_tags == UNTAGGED))
+    def in_expressions(self) -> Array:
+        """For each reading, whether it is an expression or one of the words of one."""
+        several = self.readings[self.readings["last"] > self.readings["first"]]
+        inside = np.zeros(len(self.token_rows), bool)
+        inside[words_of(several[several["cost"] != GIVEN])[1]] = True
+        found: Array = inside[self.readings["first"]]
+        return found
+
+
+def words_of(readings: Array) -> tuple[Array, Array]:
+    """Each reading's number, once for each of its tokens; and those tokens."""
+    sizes = readings["last"] - readings["first"] + 1
+    owners, places = np.arange(len(readings)).repeat(sizes), ranges(0 * sizes, sizes)
+    own = readings["skipped"][owners] >> places & 1 == 0
+    return owners[own], (readings["first"][owners] + places)[own]
 
 
 class Matcher:
@@ -59,22 +66,17 @@ class Matcher:
     ) -> None:
         self._number_of = inventory.number_of
         self._language = language
-        self._high_recall = high_recall
-        self._expressions = Expressions(inventory, language)
+        self._expressions = Expressions(inventory, language, loose=high_recall)
         self._forms = Forms(inventory, language, self._expressions)
-        columns = {pos: tag for tag, pos in enumerate(PARTS_OF_SPEECH)} | {ANY_POS: _ANY_TAG}
-        self._pos = np.array([columns[pos] for _, pos in inventory.lemmas], int)
-        # The ending of 漂亮+的 gives its part of speech, whatever the tagger says.
-        self._has_ending = np.array(
-            ["+" in word[1:-1] and word[-1].isalpha() for word, _ in inventory.lemmas]
-        )
-        self._may_be_name = np.zeros(len(self._pos), bool)
-        self._may_be_name[inventory.names if names else inventory.either_case] = True
-        self._may_be_name &= np.isin(self._pos, (Tag.NOUN, _ANY_TAG))
+        columns = {pos: tag for tag, pos in enumerate((*PARTS_OF_SPEECH, ANY_POS))}
+        self.pos = np.array([columns[pos] for _, pos in inventory.lemmas], int)
+        """For each lemma, its `Tag`, or `ANY_TAG`."""
+        self.may_be_name = np.zeros(len(self.pos), bool)
+        self.may_be_name[inventory.names if names else inventory.either_case] = True
+        self.may_be_name &= np.isin(self.pos, (Tag.NOUN, ANY_TAG))
+        self._needs_pronoun = np.array(language.reflexive_verbs(), int)
 
-    def match(
-        self, texts: Sequence[str], analyses: Sequence[Sequence[Token] | None] = ()
-    ) -> Matches:
+    def match(self, texts: Sequence[str], analyses: _Analyses = ()) -> Matches:
         """`analyses` holds, for each sentence, the tokens that came with the corpus, if any."""
         tokens, starts, ends = self._language.tokens(_BOUNDARY.join(texts) + _BOUNDARY)
         bases = np.cumsum([0, *(len(text) + len(_BOUNDARY) for text in texts)])
@@ -84,129 +86,109 @@ class Matcher:
         forms = np.fromiter(map(distinct.__getitem__, tokens), np.int64, len(tokens))
         readings, variants = zip(*map(self._forms.analyse, distinct), strict=True)
         words = np.fromiter(chain.from_iterable(variants), np.int64).reshape(-1, VARIANTS)[forms]
-        is_word = np.array([form[0].isalnum() for form in distinct])[forms]
-        single = _single_words(readings, forms)
+        is_word = np.array([form[-1].isalnum() or is_alphabetic(form) for form in distinct])[forms]
+        single = self._with_their_pronouns(_single_words(readings, forms), tokens)
+        opens = np.array([form in self._language.before_infinitives for form in distinct])[forms]
+        single = self._as_infinitives(single, np.roll(opens, 1)[single["first"]])
         several = self._find_expressions(words, forms == distinct.get("-", -1), is_word)
-
-        markers = [n for form, n in distinct.items() if form in self._language.before_infinitives]
-        single = self._prefer_infinitives(single, np.isin(np.roll(forms, 1), markers))
-
-        tags, given = np.full(len(tokens), UNTAGGED), single[:0]
         if any(analyses):
-            given = self._read_analyses(analyses, bases, starts, tags)
-            tags[(tags == UNTAGGED) & np.array(list(map(bool, analyses)))[rows]] = Tag.OTHER
-            single = single[tags[single["first"]] == UNTAGGED]
-        candidates = np.concatenate([given, several, single])
-        # One candidate for a lemma at a place: the closest fit.
-        place = candidates["first"].astype(np.int64) << 32 | candidates["lemma"]
+            untagged = ~np.array(list(map(bool, analyses)))[rows[single["first"]]]
+            single = np.concatenate([self._given(analyses, bases, starts), single[untagged]])
+        # One reading for a lemma at a place: the closest fit.
+        found = np.concatenate([single, several])
+        place = found["first"].astype(np.int64) << 32 | found["lemma"]
         order = np.argsort(place, kind="stable")
-        candidates = candidates.take(order[np.diff(place[order], prepend=-1) != 0])
-        return Matches(rows, starts - bases[rows], ends - bases[rows], tags, candidates)
+        found = found.take(order[np.diff(place[order], prepend=-1) != 0])
+        return Matches(rows, starts - bases[rows], ends - bases[rows], found)
 
-    def accept(self, matches: Matches, tags: Array, inflected: Array) -> Array:
-        """Which candidates are usages, given each token's tag and whether it is inflected."""
-        found = matches.candidates
-        lemma, first, last = found["lemma"], found["first"], found["last"]
-        # The thesis's rule: one word of an expression must have its part of speech.
-        seen = np.zeros((len(tags) + 1, len(Tag)), np.int32)
-        np.cumsum(tags[:, None] == np.arange(len(Tag)), axis=0, out=seen[1:])
-        within = seen[last + 1] > seen[first]
-        within = np.column_stack([within, within[:, : Tag.NAME].any(axis=1)])
-        fits = within[np.arange(len(found)), self._pos[lemma]]
-        fits |= within[:, Tag.NAME] & self._may_be_name[lemma]
-        fits |= self._has_ending[lemma] & (last > first)
-        fits &= (found["inflection"] == Inflection.EITHER) | (
-            found["inflection"] == inflected[first]
-        )
-        fits &= found["inserted"] == 0
+    def _with_their_pronouns(self, single: Array, tokens: Sequence[str]) -> Array:
+        """`lava` is a form of `lavarse` only beside `se`, or with it attached."""
+        pronouns, kept = self._language.reflexives, np.ones(len(single), bool)
+        if not pronouns or not len(self._needs_pronoun):
+            return single
+        endings = tuple(one for one in pronouns if len(one) > 1)
+        for place in np.flatnonzero(np.isin(single["lemma"], self._needs_pronoun)).tolist():
+            at = int(single["first"][place])
+            near = tokens[max(at + _PRONOUN_WITHIN.start, 0) : at + _PRONOUN_WITHIN.stop]
+            kept[place] = tokens[at].endswith(endings) or not pronouns.isdisjoint(map(fold, near))
+        return single.compress(kept)
 
-        accepted = np.zeros(len(found), bool)
-        taken = np.zeros(len(tags), bool)
-        several = np.flatnonzero(fits & (last > first))
-        longest_first = np.lexsort(
-            (found["cost"][several], first[several], (first - last)[several])
-        )
-        for index in several[longest_first].tolist():
-            if not taken[first[index] : last[index] + 1].any():
-                taken[first[index] : last[index] + 1] = accepted[index] = True
-        single = np.flatnonzero(fits & (last == first) & ~taken[first])
-        accepted[single[np.unique(first[single], return_index=True)[1]]] = True
-        return accepted | (last > first) if self._high_recall else accepted
-
-    def _prefer_infinitives(self, single: Array, follows_marker: Array) -> Array:
-        """`to found` is not the past of `find`, whatever the tagger thinks."""
-        after = np.flatnonzero(follows_marker[single["first"]])
-        verbs = after[self._pos[single["lemma"][after]] == Tag.VERB]
-        plain = verbs[single["inflection"][verbs] == Inflection.ABSENT]
-        rivals = verbs[np.isin(single["first"][verbs], single["first"][plain])]
-        single["inflection"][rivals] = Inflection.NEVER
-        single["inflection"][plain] = Inflection.EITHER
-        return single
+    def _as_infinitives(self, single: Array, is_infinitive: Array) -> Array:
+        """In `will found`, the verb is not `find`."""
+        is_settled = is_infinitive & (self.pos[single["lemma"]] == Tag.VERB)
+        is_barred = is_settled & (single["inflection"] == Inflection.PRESENT)
+        single["inflection"][is_settled] = Inflection.EITHER
+        return single.compress(~is_barred)
 
     def _find_expressions(self, words: Array, is_hyphen: Array, is_word: Array) -> Array:
         trie = self._expressions
         first, variant = np.nonzero(words != NO_WORD)
         node = trie.openers[words[first, variant]]
-        # A walk is a column: its first and latest token, its node, its cost and its inserted words.
+        # A walk is a column: its first and latest token, its node, its cost and what it skipped.
         walks = np.stack([first, first, node, variant, np.zeros_like(first)])[:, node > 0]
-        found = [np.zeros(0, _CANDIDATE)]
+        found = [np.zeros(0, _READING)]
         while walks.size:
-            walks = self._extend(walks, words, is_hyphen, is_word)
             low = np.searchsorted(trie.end_nodes, walks[2], "left")
             counts = np.searchsorted(trie.end_nodes, walks[2], "right") - low
-            first, last, _, cost, inserted = np.repeat(walks, counts, axis=1)
+            first, last, _, cost, skipped = np.repeat(walks, counts, axis=1)
             lemmas = trie.end_lemmas[ranges(low, counts)]
-            found.append(_candidates(lemmas, first, last, Inflection.EITHER, cost, inserted))
+            ended = _readings(lemmas, first, last, Inflection.EITHER, cost, skipped)
+            found.append(ended[(skipped == 0) | trie.may_be_apart[lemmas]])
+            walks = self._extend(walks, words, is_hyphen, is_word)
         joined = np.concatenate(found)
-        return joined[np.lexsort((joined["cost"], joined["inserted"]))]
+        return joined[np.lexsort((joined["cost"], joined["skipped"]))]
 
     def _extend(self, walks: Array, words: Array, is_hyphen: Array, is_word: Array) -> Array:
         """Takes each walk one word further, in every way that the trie allows."""
-        walks = walks + np.array([0, 1, 0, 0, 0])[:, None]
+        trie, forward = self._expressions, np.array([0, 1, 0, 0, 0])[:, None]
+        room = _LONGEST_EXPRESSION - trie.gaps_onward[walks[2]]
+        walks = walks[:, walks[1] - walks[0] < room] + forward
         # A hyphen may stand for the dictionary's space.
-        options = [walks, walks[:, is_hyphen[walks[1]]] + np.array([0, 1, 0, 1, 0])[:, None]]
-        for _ in range(_MOST_INSERTED if self._high_recall else 0):
-            may_skip = is_word[walks[1]] & (walks[4] < _MOST_INSERTED)
-            walks = walks[:, may_skip] + np.array([0, 1, 0, 0, 1])[:, None]
-            options.append(walks)
-        walks = np.concatenate(options, axis=1)
+        hyphenated = walks[:, is_hyphen[walks[1]]] + np.array([0, 1, 0, 1, 0])[:, None]
+        options, gaps = [walks, hyphenated], [0, 0]
+        while walks.size:
+            gaps.append(gaps[-1] + 1)
+            walks = walks[:, (trie.gaps_onward[walks[2]] >= gaps[-1]) & is_word[walks[1]]]
+            walks[4] |= 1 << walks[1] - walks[0]
+            options.append(walks := walks + forward)
+        walks, gap = np.hstack(options), np.repeat(gaps, [one.shape[1] for one in options])
         walk, variant = np.nonzero(words[walks[1]] != NO_WORD)
         walks = walks[:, walk]
-        walks[2] = self._expressions.step(walks[2], words[walks[1], variant])
+        walks[2] = trie.step(walks[2], words[walks[1], variant])
         walks[3] += variant
-        return walks[:, walks[2] > 0]
+        return walks[:, (walks[2] > 0) & (trie.gaps[walks[2]] >= gap[walk])]
 
-    def _read_analyses(
-        self, analyses: Sequence[Sequence[Token] | None], bases: Array, starts: Array, tags: Array
-    ) -> Array:
-        """Fills in `tags`, and gives a candidate for each token whose lemma is listed."""
-        pos_of = dict(zip(Tag, (*PARTS_OF_SPEECH, "n", ""), strict=True))
+    def _given(self, analyses: _Analyses, bases: Array, starts: Array) -> Array:
+        """A reading for each tagged token whose lemma is listed."""
+        pos_of = dict(zip(Tag, (*PARTS_OF_SPEECH, "n"), strict=False))
         table = [
-            (base + start, base + end, tag, -1 if number is None else number)
+            (number, base + start, base + end, tag == Tag.NAME)
             for base, tokens in zip(bases.tolist(), analyses, strict=False)
-            for start, end, lemma, tag, *_ in tokens or ()
-            for number in [self._number_of(Lemma(fold(lemma), pos_of[tag]))]
+            for start, end, lemma, tag, *_ in map(_with_copula_as_verb, tokens or ())
+            if tag in pos_of
+            and (number := self._number_of(Lemma(fold(lemma), pos_of[tag]))) is not None
         ]
-        columns = np.array(table).T
-        first, after = np.searchsorted(starts, columns[:2])
-        tag, lemma = columns[2:]
-        tags[ranges(first, after - first)] = np.repeat(tag, after - first)
-        listed = (lemma >= 0) & (after > first) & (tag != Tag.OTHER)
-        return _candidates(
-            lemma[listed], first[listed], after[listed] - 1, Inflection.EITHER, -1, 0
-        )
+        lemma, *edges, is_name = np.array(table, np.int64).reshape(-1, 4).T
+        first, after = np.searchsorted(starts, edges)
+        found = _readings(lemma, first, after - 1, Inflection.EITHER, GIVEN, 0)
+        return found.compress((after > first) & ((is_name == 0) | self.may_be_name[lemma]))
+
+
+def _with_copula_as_verb(token: Token) -> Token:
+    """Treebanks take it for an auxiliary, but dictionaries give it senses."""
+    return token._replace(tag=Tag.VERB) if token.relation == "cop" else token
 
 
 def _single_words(readings: Sequence[tuple[int, ...]], forms: Array) -> Array:
-    counts = np.fromiter(map(len, readings), np.int64) // 2
-    table = np.fromiter(chain.from_iterable(readings), np.int32).reshape(-1, 2)
-    lemma, inflection = table[ranges((np.cumsum(counts) - counts)[forms], counts[forms])].T
+    counts = np.fromiter(map(len, readings), np.int64) // 3
+    table = np.fromiter(chain.from_iterable(readings), np.int32).reshape(-1, 3)
+    lemma, inflection, cost = table[ranges((np.cumsum(counts) - counts)[forms], counts[forms])].T
     tokens = np.repeat(np.arange(len(forms)), counts[forms])
-    return _candidates(lemma, tokens, tokens, inflection, 0, 0)
+    return _readings(lemma, tokens, tokens, inflection, cost, 0)
 
 
-def _candidates(lemmas: Array, *columns: Array | int) -> Array:
-    table = np.empty(len(lemmas), _CANDIDATE)
-    for name, column in zip(_CANDIDATE.names or (), (lemmas, *columns), strict=True):
+def _readings(lemmas: Array, *columns: Array | int) -> Array:
+    table = np.empty(len(lemmas), _READING)
+    for name, column in zip(_READING.names or (), (lemmas, *columns), strict=True):
         table[name] = column
     return table

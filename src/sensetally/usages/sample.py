@@ -111,7 +111,7 @@ class Sample:
         strata = strata_of(whole)[order]
         room = self._limits[strata // MOST_GROUPS] - rank_in_run(strata)
         full = strata[room == 1], whole["priority"][order[room == 1]]
-        self.cut_offs = CutOffs(*map(np.append, full, CutOffs()))
+        self.cut_offs = CutOffs(*map(np.append, full, CutOffs(), strict=False))
         self._parts = [whole.take(order[room > 0])]
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from sensetally.files.streams import Source
 from sensetally.plain_types import Lemma
@@ -16,9 +16,8 @@ if TYPE_CHECKING:
 
 NOTE = "sensetally"
 """Marks the figures that an export leaves in a dictionary."""
-Figures: TypeAlias = Mapping[str, str | int | float | None]
+type Figures = Mapping[str, str | int | float | None]
 _OPENING_BYTES = 1 << 20
-_Item = TypeVar("_Item")
 
 
 @dataclass(eq=False, slots=True)
@@ -75,7 +74,7 @@ class Draft:
     is_new: bool = False
 
 
-Edit: TypeAlias = Callable[[list[Record]], list[Draft]]
+type Edit = Callable[[list[Record]], list[Draft]]
 """From an entry's senses to those that it is to have. It must see every entry, in order."""
 
 
@@ -104,6 +103,10 @@ class DictionaryFile(ABC):
         rows = [row for entry in self.entries() for row in _rows(edit(entry), None)]
         table = pl.DataFrame(rows, infer_schema_length=None)
         return table.select(column for column in table if column.null_count() < len(table))
+
+    def column_of(self, role: str) -> str | None:
+        """Its name in `as_table`; None if the table does without it."""
+        return role
 
     def encoded(self, pieces: Iterable[str]) -> Iterator[bytes]:
         """Text as UTF-8, with the line ends of the original. A byte order mark tells a spreadsheet
@@ -187,7 +190,7 @@ def drafts_in(
         yield from drafts_in(draft.children, draft if is_written else parent)
 
 
-def into_places(places: Sequence[int], items: Sequence[_Item]) -> dict[int, Sequence[_Item]]:
+def into_places[Item](places: Sequence[int], items: Sequence[Item]) -> dict[int, Sequence[Item]]:
     """Shares an entry's items out over the places that it had. The last takes any that are over."""
     shared = {place: items[at : at + 1] for at, place in enumerate(sorted(places))}
     return shared | {max(places): items[len(places) - 1 :]} if places else {}

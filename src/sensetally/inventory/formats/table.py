@@ -4,10 +4,12 @@ import warnings
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sensetally.errors import InputError, SensetallyWarning, listing
+from sensetally.files.table_reader import distinct_names
 from sensetally.inventory.formats.base import DictionaryFile, Edit, Record, counted
 from sensetally.inventory.formats.table_sheets import Line, Sheet, read_sheets
 from sensetally.inventory.formats.table_writer import Rows, TableWriter
@@ -51,11 +53,21 @@ class Table(DictionaryFile):
     def as_table(self, edit: Edit) -> "pl.DataFrame":
         return self._edited(edit).frame()
 
+    def column_of(self, role: str) -> str | None:
+        sheet = self._sheets[-1]
+        if places := sheet.roles.get(role) or (role == "gloss" and sheet.roles["translations"]):
+            return distinct_names(sheet.grid.header)[places[0]]
+        return None if role == "pos" else role
+
+    @cached_property
+    def _sheets(self) -> list[Sheet]:
+        with warnings.catch_warnings(action="ignore", category=SensetallyWarning):
+            return read_sheets(self.source)  # Opening the inventory has said it all.
+
     def _edited(self, edit: Edit) -> TableWriter:
         with warnings.catch_warnings(action="ignore", category=SensetallyWarning):
-            sheets = read_sheets(self.source)  # Opening the inventory has said it all.
-            entries = self._read(sheets)
-        writer = TableWriter(sheets)
+            entries = self._read(self._sheets)
+        writer = TableWriter(self._sheets)
         for sheet, records in entries:
             writer.add(sheet, records, edit(records))
         return writer

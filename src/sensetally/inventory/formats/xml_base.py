@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar
 
 from lxml import etree
 
@@ -23,7 +23,7 @@ from sensetally.inventory.formats.base import (
 )
 
 XML = "{http://www.w3.org/XML/1998/namespace}"
-Element: TypeAlias = Any
+type Element = Any
 # Entities stay as they are written, and no other file or address is ever opened for one.
 _PARSING: dict[str, Any] = {"resolve_entities": False, "no_network": True, "load_dtd": False}
 

@@ -3,25 +3,23 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import batched
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from sensetally.files.batches import batched
 from sensetally.methods.protocol import Job
 from sensetally.methods.topics.context_words import POSITION_MARK, Documents
 from sensetally.plain_types import Array, Lemma
-from sensetally.sense_model.features import SenseFeatures
-from sensetally.sense_model.heads import blend
 from sensetally.sense_model.model import SenseModel
-from sensetally.stats.vectors import softmax
+from sensetally.sense_model.vectors import usage_vectors
+from sensetally.stats.vectors import dot_rows, softmax
 from sensetally.tally.findings import Findings
 from sensetally.tally.tables import KEY
 
 _WORDS_OF_A_TOPIC = 20
 _LEMMAS_A_TASK = 200
-_EMBEDDING_SCALE = 20.0
 
 
 def align_topics(findings: Findings, align: str, job: Job) -> Findings:
@@ -82,11 +80,10 @@ def similarities(
             for concept, has_own in zip(concepts, own, strict=True)
         ]
         return word_similarities(topics, glosses)
-    encoder = model.sense_vectors.encoder
-    features = SenseFeatures(inventory, language, encoder).of([(lemma.word, c) for c in concepts])
-    texts = [(" ".join([lemma.word, *top_words(topic, lemma.word)]), 0, 1) for topic in topics]
-    cosines = np.einsum("tw,sw->ts", encoder.encode_spans(texts)[:, 1], blend(features)[:, 1])
-    return softmax(_EMBEDDING_SCALE * cosines)
+    [table] = model.sense_vectors.of([inventory.numbers[lemma]])
+    texts = [" ".join([lemma.word, *top_words(topic, lemma.word)]) for topic in topics]
+    vectors = usage_vectors(model.encoder, language, [(text, 0, len(lemma.word)) for text in texts])
+    return softmax(model.calibration.scale * dot_rows(vectors[:, :-1], table[:, :-1]))
 
 
 def _align(

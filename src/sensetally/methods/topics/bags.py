@@ -50,7 +50,10 @@ class Topics:
     def of(cls, bags: Bags, assigned: Array, trace: list[tuple[int, float, int]]) -> "Topics":
         """Numbers the topics in use from the largest down."""
         sizes = np.bincount(assigned)
-        topics, count = np.argsort(np.argsort(-sizes, kind="stable"))[assigned], (sizes > 0).sum()
+        topics, count = (
+            np.argsort(np.argsort(-sizes, kind="stable"))[assigned],
+            int((sizes > 0).sum()),
+        )
         documents = count_pairs(bags.owners, topics, len(bags.bounds) - 1, count)
         return cls(documents, count_pairs(topics, bags.words, count, len(bags.vocabulary)), trace)
 

@@ -80,7 +80,7 @@ def fit_pool(
     passages: list[Passage],
 ) -> Arrays:
     reader = Documents(model.language, common_words)
-    bags = Bags.of(list(map(reader.of_usage, words, passages)))
+    bags = Bags.of(list(map(reader.of_usage, words, passages, strict=False)))
     rng = np.random.default_rng([seed % 2**64, zlib.crc32(words[0].encode())])
     topics = induce(bags, options, rng)
     return {
@@ -135,4 +135,4 @@ def _with_text(pools: list[pl.DataFrame], sentences: pl.LazyFrame) -> Iterator[p
         members = np.flatnonzero(turns == turn)
         joined = with_sentences(pl.concat([pools[n] for n in members]), sentences)
         starts = np.cumsum(sizes[members]) - sizes[members]
-        yield from map(joined.slice, starts.tolist(), sizes[members].tolist())
+        yield from map(joined.slice, starts.tolist(), sizes[members].tolist(), strict=False)

@@ -9,6 +9,7 @@ from sensetally.methods.protocol import Checkpoints, Job
 from sensetally.methods.topics.alignment import align_topics
 from sensetally.methods.topics.fitting import fit_topics
 from sensetally.plain_types import Lemma
+from sensetally.sense_model.card import untuned_calibration
 from sensetally.sense_model.model import SenseModel
 from sensetally.tally.findings import Findings
 from sensetally.tally.manifest import ShareCalibration, TopicSettings
@@ -31,7 +32,7 @@ class TopicMethod:
 
     def calibration(self, model: SenseModel) -> ShareCalibration:
         """It has no intervals of its own, and borrows the widest."""
-        return ShareCalibration(width=model.card.untuned.shares.width)
+        return ShareCalibration(width=untuned_calibration().bare_shares.width)
 
     def fit(self, findings: Findings, job: Job, checkpoints: Checkpoints) -> Findings:
         return self.realign(fit_topics(findings, self._settings, job, checkpoints), job)
