@@ -1,1 +1,1 @@
-"""Makes the shipped weights. See README.md in this folder."""
+"""Makes the shipped models. The model card, in sense_model/models, tells how."""

@@ -1,73 +1,38 @@
-"""Makes the shipped weights and their calibration: python -m training DATA"""
+"""Makes the shipped models: python -m training DATA WORK"""
 
-import json
-from dataclasses import asdict
 from pathlib import Path
-from typing import Literal
+from typing import Annotated
 
-import torch
 import typer
-from sensetally.graded.coefficients import coefficients_file
-from sensetally.pipeline.setup import Setup
+from typer import Argument, Option
 
-from sensetally.encoder.checkpoint import load_checkpoint
-from sensetally.encoder.prepare import TOKENIZER, WEIGHTS, Model
-from sensetally.encoder.windows import Cutter
-from sensetally.inventory.inventory import Inventory
-from sensetally.plain_types import Usage
-from sensetally.sense_model.calibration import Calibration, calibration_file
-from training.batches import Batches
-from training.calibrate import calibrate, mean_jsd
-from training.fit import fit
-from training.graded import fit_graded
-from training.material import Material, gather
-from training.network import Network
-from training.novelty import fit_novelty
-from training.recipe import RECIPES
-from training.tuning_sets import ASIDE, DOMAINS, score_sets
-
-_MODES = ("supervised", "unsupervised", "untuned")
+from sensetally.sense_model.card import MODELS
+from training.fit import Machine
+from training.recipe import LONG_RECIPES, RECIPES
+from training.workshop import UNTUNED, Workshop
 
 
-def main(data: Path, family: Literal["en", "multilingual"] = "en") -> None:
-    """Overwrites the family's files in src/sensetally/encoder/weights."""
-    material = gather(data, Model.shipped(family, "untuned"), RECIPES[family].treebanks)
-    train(family, material)
-    write_calibration(family, data, material.aside, material.dictionary.inventory)
-    write_graded(family, data, material.aside, material.dictionary.inventory)
-
-
-def train(family: str, material: Material) -> None:
-    torch.manual_seed(0)
-    recipe, base = RECIPES[family], load_checkpoint(Model.shipped(family, "untuned").name)
-    network, cutter = Network(base, recipe.frozen_layers), Cutter(base.folder / TOKENIZER)
-    for seed, (mode, diets) in enumerate(recipe.stages.items()):
-        fit(network, Batches(material, cutter, diets, seed), rate=recipe.rate)
-        network.save(WEIGHTS / Model.shipped(family, mode).tuning)
-
-
-def write_calibration(family: str, data: Path, aside: list[Usage], inventory: Inventory) -> None:
-    calibrations = {}
-    for mode in _MODES:
-        sets = score_sets(data, aside, inventory, Model.shipped(family, mode))
-        fitted = calibrate(sets, supervised=mode != "unsupervised")
-        print(mode, {name: round(mean_jsd(own, fitted), 3) for name, own in sets.items()})
-        calibrations[mode] = asdict(fitted)
-    calibration_file(family).write_text(json.dumps(calibrations, indent=2) + "\n")
-
-
-def write_graded(family: str, data: Path, aside: list[Usage], inventory: Inventory) -> None:
-    fitted = {}
-    for mode in _MODES:
-        model, calibration = Model.shipped(family, mode), Calibration.shipped(family, mode)
-        setup = Setup(
-            inventory, "en", mode == "unsupervised", model, model, calibration, "precise", False
-        )
-        fitted[mode] = fit_graded(data, setup)
-        sets = score_sets(data, aside, inventory, model)
-        lemmas = [one for name in (*DOMAINS, ASIDE) for one in sets[name] if one.lemma.pos == "n"]
-        fitted[mode]["novelty"] = fit_novelty(lemmas, setup)
-    coefficients_file(family).write_text(json.dumps(fitted) + "\n")
+def main(
+    data: Path,
+    work: Annotated[Path, Argument(help="For checkpoints. A stopped run goes on from them.")],
+    only: Annotated[list[str] | None, Option(help="Just this model. Repeat it for more.")] = None,
+    output: Annotated[Path, Option(help="Each model becomes a folder here.")] = MODELS,
+    left_out: Annotated[str | None, Option(help="A language of ELEXIS not to learn.")] = None,
+    share: Annotated[float, Option(help="Of each recipe's steps, and of each tuning set.")] = 1,
+    long: Annotated[bool, Option(help="Take the recipes for a GPU, with a large model.")] = False,
+    device: str = "cpu",
+    workers: Annotated[int, Option(help="Processes that prepare the steps.")] = 0,
+    train: bool = True,
+    calibrate: bool = True,
+) -> None:
+    recipes = LONG_RECIPES if long else RECIPES
+    workshop = Workshop(data, work, output, Machine(device, workers), left_out, recipes)
+    for name in only or [*recipes, *[UNTUNED] * (output == MODELS)]:
+        print(name, flush=True)
+        if train and name != UNTUNED:
+            workshop.train(name, share)
+        if calibrate:
+            workshop.calibrate(name, min(share, 1))
 
 
 if __name__ == "__main__":

@@ -1,84 +1,110 @@
-"""The training loop."""
+"""Takes a recipe to a file of weights."""
 
 import time
-from collections import Counter
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import torch
-from torch import Tensor
-from torch.nn import functional
+from torch.utils.data import DataLoader
 
-from sensetally.sense_model.heads import blend
-from training.batches import Batch, Batches, span_places
+from sensetally.encoder.checkpoint import load_checkpoint
+from training.imitation import ImitationStep, imitation_losses
+from training.losses import lesson_losses
+from training.material import Material
 from training.network import Network
+from training.recipe import Base, Recipe
+from training.schedule import Schedule
 
-SCALE = 20.0
-PRIOR = 0.7
-_OTHER_LEMMAS = -2.0  # Added to the logits of other lemmas' senses, which are weak negatives.
-_LOSS_WEIGHTS = {"word": 1.0, "topic": 0.3, "tags": 1.0, "inflection": 0.5, "sentence": 2.0}
-_WARM_UP = 0.04
+_WARM_UP, _STEPS_A_REPORT, _STEPS_TO_START_THE_HEAD = 100, 250, 2
+_SECONDS_A_CHECKPOINT = 300
 
 
-def fit(network: Network, batches: Batches, *, rate: float) -> None:
-    heads = [*network.heads.parameters(), *network.semcor_tags.parameters()]
-    groups = [{"params": [p for p in network.encoder if p.requires_grad]}, {"params": heads}]
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
-    encode = torch.compile(network, dynamic=False)
-    totals: Counter[str] = Counter()
-    began = time.monotonic()
-    for step, (done, batch) in enumerate(batches, 1):
-        for group, peak in zip(optimiser.param_groups, (rate, 2 * rate), strict=True):
-            group["lr"] = peak * min(done / _WARM_UP + 0.02, (1 - done) / (1 - _WARM_UP))
-        losses = _losses(network, encode(*torch.from_numpy(batch.inputs)), batch)
-        sum(_LOSS_WEIGHTS[name] * loss for name, loss in losses.items()).backward()
+@dataclass(frozen=True)
+class Machine:
+    device: str = "cpu"
+    workers: int = 0
+    """The processes that prepare steps."""
+
+
+def open_network(base: Base, device: str, weights: Path | None) -> Network:
+    kept = replace(load_checkpoint(base.name, base.revision), layers=base.layers, fixed=base.fixed)
+    network = Network(kept, base.rank, device).eval()
+    if weights:
+        network.load(weights)
+    return network
+
+
+def fit(
+    network: Network,
+    teacher: Network | None,
+    material: Material,
+    recipe: Recipe,
+    checkpoint: Path,
+    machine: Machine,
+) -> None:
+    """Goes on from `checkpoint`, if there is one."""
+    schedule = Schedule(material, recipe, network.cutter, teacher and teacher.cutter)
+    learning = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    optimiser = torch.optim.AdamW(learning, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
+    done = 0
+    if checkpoint.exists():
+        done, weights, moments = torch.load(checkpoint, map_location=machine.device)
+        network.load_state_dict(weights)
+        optimiser.load_state_dict(moments)
+    elif not recipe.start:
+        _start_head(network, teacher, schedule)
+    network.train().dropout = recipe.dropout
+    steps = DataLoader(
+        schedule,
+        batch_size=None,
+        sampler=range(done, len(schedule)),
+        num_workers=machine.workers,
+        collate_fn=lambda step: step,
+        multiprocessing_context="fork" if machine.workers else None,
+    )
+    began = saved = time.monotonic()
+    recent = defaultdict(list)
+    for number, step in enumerate(steps, done + 1):
+        left = 1 - (number - 1) / len(schedule)
+        optimiser.param_groups[0]["lr"] = recipe.rate * min(
+            number / min(_WARM_UP, len(schedule) / 10), 1.3 * left, 1
+        )
+        is_imitation = isinstance(step, ImitationStep)
+        losses = (
+            imitation_losses(network, teacher, step)
+            if is_imitation
+            else lesson_losses(network, step)
+        )
+        sum(losses.values()).backward()
+        torch.nn.utils.clip_grad_norm_(learning, 1.0)
         optimiser.step()
         optimiser.zero_grad()
-        totals.update({name: loss.item() / 100 for name, loss in losses.items()})
-        if step % 100 == 0:
-            figures = " ".join(f"{name} {total:.3f}" for name, total in totals.items())
-            print(f"{done:4.0%} {time.monotonic() - began:5.0f}s {figures}", flush=True)
-            totals.clear()
+        for name, value in losses.items():
+            recent[name].append(value.detach())
+        if number % _STEPS_A_REPORT == 0:
+            figures = " ".join(
+                f"{name} {torch.stack(own).mean():.3f}" for name, own in recent.items()
+            )
+            print(
+                f"{number}/{len(schedule)} {time.monotonic() - began:.0f} s: {figures}", flush=True
+            )
+            recent.clear()
+        if number == len(schedule) or time.monotonic() - saved > _SECONDS_A_CHECKPOINT:
+            state = number, network.state_dict(), optimiser.state_dict()
+            torch.save(state, scratch := checkpoint.with_suffix(".new"))
+            scratch.replace(checkpoint)
+            saved = time.monotonic()
 
 
-def _losses(network: Network, hidden: Tensor, batch: Batch) -> dict[str, Tensor]:
-    places, offsets = map(torch.from_numpy, span_places(batch.spans))
-    pooled = functional.normalize(functional.embedding_bag(places, hidden, offsets))
-    words, usages = pooled[: len(batch.tags)], pooled[len(batch.tags) :]
-
-    owners = torch.from_numpy(batch.inputs[3]).flatten()
-    membership = (owners == torch.arange(len(batch.teacher))[:, None]).float()
-    sentences = functional.normalize(membership @ hidden)
-    # The sentence's vector stays the untuned model's, which knows more topics than SemCor has.
-    drift = 1 - functional.cosine_similarity(sentences, torch.from_numpy(batch.teacher))
-    around = sentences.detach()[owners[batch.spans[len(words) :, 0]]]
-    senses = network.senses(*map(torch.from_numpy, (batch.features, blend(batch.features))))
-    # Each half learns alone: their errors then differ, and partly cancel when they are added.
-    losses = {
-        "word": _sense_loss(usages @ senses[:, 0].T, batch, 0),
-        "topic": _sense_loss(around @ senses[:, 1].T, batch, 1),
-        "sentence": drift.mean(),
-    }
-    if len(words):
-        tags, inflected, from_semcor, tricky = torch.from_numpy(batch.tags).T
-        logits = network.tags(words, from_semcor)
-        weights = 1 - 0.7 * from_semcor
-        scale = weights.sum() + 50
-        errors = functional.cross_entropy(logits[:, :-1], tags, reduction="none")
-        losses["tags"] = errors @ weights / scale
-        losses["inflection"] = functional.binary_cross_entropy_with_logits(
-            logits[:, -1], inflected.clamp(min=0).float(), (inflected >= 0) * (1.0 + 5 * tricky)
-        )
-    return losses
-
-
-def _sense_loss(cosines: Tensor, batch: Batch, half: int) -> Tensor:
-    answers, weights = torch.from_numpy(batch.answers), torch.from_numpy(batch.weights[half])
-    choice, lemma = torch.from_numpy(batch.sense_lemma)
-    concept = torch.from_numpy(batch.sense_concept)
-    own = choice == choice[answers, None]
-    twin = (lemma == lemma[answers, None]) | (concept == concept[answers, None])
-    # The label frequencies are given to the model, so that it has no reason to learn them.
-    logits = SCALE * cosines + torch.where(
-        own, PRIOR * torch.from_numpy(batch.log_prior), _OTHER_LEMMAS
-    )
-    logits = logits.masked_fill(twin & ~own, -1e4)
-    return functional.cross_entropy(logits, answers, reduction="none") @ weights / weights.sum()
+@torch.no_grad()
+def _start_head(network: Network, teacher: Network | None, schedule: Schedule) -> None:
+    numbers = range(min(_STEPS_TO_START_THE_HEAD, len(schedule)))
+    if teacher:
+        steps = list(map(schedule.imitation, numbers))
+        hidden = [step.pupil.pool(network.hidden(step.pupil))[0, : step.words] for step in steps]
+        wanted = torch.cat([teacher(step.teacher)[0, : step.words] for step in steps])
+    else:
+        packs, wanted = [schedule[number].packed for number in numbers], None
+        hidden = [network.hidden(one)[(one.inputs[3].ravel() >= 0).tolist()] for one in packs]
+    network.start_head(torch.cat(hidden), wanted)

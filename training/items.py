@@ -1,19 +1,23 @@
-"""Training sentences and their labels."""
+"""Training sentences, their labels, and the dictionary entries that the labels point into."""
 
 import random
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sensetally.inventory.inventory import Inventory
-from sensetally.language.english import English
-from sensetally.plain_types import Concept, Lemma, Sense, Tag, fold
+from sensetally.plain_types import Concept, Span, Tag
+
+NO_SENSE = -1
+_USAGES_A_LESSON, _PLENTY_OF_A_SENSE = 16, 12
 
 
 class SenseLabel(NamedTuple):
     start: int
     end: int
-    lemma: int
-    concept: int
+    entry: int
+    sense: int
+    """Its place in the entry, or `NO_SENSE`."""
 
 
 class WordLabel(NamedTuple):
@@ -23,82 +27,77 @@ class WordLabel(NamedTuple):
     inflected: bool | None
 
 
-@dataclass
+class BondLabel(NamedTuple):
+    start: int
+    end: int
+    is_expression: bool
+
+
+@dataclass(slots=True)
 class Item:
     text: str
     senses: list[SenseLabel] = field(default_factory=list)
     words: list[WordLabel] = field(default_factory=list)
-    teacher: int = -1
-    """Its row among the untuned encoder's sentence vectors."""
+    bonds: list[BondLabel] = field(default_factory=list)
+    name: str = ""
+
+    def around(self, label: SenseLabel, form: str | None = None, reach: int = 100) -> Span:
+        """The words near a label, with `form` in its place."""
+        left, right = self.text[: label.start], self.text[label.end :]
+        left = left[-reach:].split(" ", 1)[-1] if len(left) > reach else left
+        right = right[:reach].rsplit(" ", 1)[0] if len(right) > reach else right
+        form = form or self.text[label.start : label.end]
+        return left + form + right, len(left), len(left) + len(form)
 
 
-class Dictionary:
-    """The whole inventory in memory, with a row number for each sense of an ambiguous lemma."""
+Lesson = list[Item]
+"""Usages of one entry, which share the cost of reading its definitions; or one sentence that has
+no sense labels."""
 
-    def __init__(self, inventory: Inventory) -> None:
-        self.inventory = inventory
-        self.language = English(inventory)
-        self.senses: list[list[Sense]] = [inventory.senses(n) for n in range(len(inventory.lemmas))]
-        pairs = [(n, sense.concept) for n, own in enumerate(self.senses) for sense in own]
-        ambiguous = (pair for pair in pairs if self.is_ambiguous(pair[0]))
-        self.row = {pair: row for row, pair in enumerate(ambiguous)}
-        count = 1 + max(concept for _, concept in pairs)
-        self.concepts: list[Concept] = [inventory.concept(n) for n in range(count)]
-        self.members: list[list[int]] = [[] for _ in range(count)]
-        for lemma, concept in pairs:
-            self.members[concept].append(lemma)
-        self._inflections: dict[Lemma, list[str]] = {}
-        for form, lemmas in inventory.irregular_forms.items():
-            for lemma in lemmas:
-                self._inflections.setdefault(lemma, []).append(form)
 
-    def is_ambiguous(self, lemma: int) -> bool:
-        return len(self.senses[lemma]) > 1
+@dataclass(slots=True)
+class Entry:
+    word: str
+    pos: str
+    senses: list[Concept]
+    meanings: list[int] | None = None
+    """A number for each sense that its synonyms in other entries share."""
+    counts: list[float] | None = None
+    """How often each sense was met in running text, where that is known."""
 
-    def stand_ins(self, label: SenseLabel) -> list[tuple[int, int]]:
-        """Ambiguous lemmas, with their concepts, that could replace a word: synonyms, and the
-        names of the concepts just above it."""
-        concept = self.concepts[label.concept]
-        return [
-            (lemma, number)
-            for number in (label.concept, *concept.related[: len(concept.hypernyms)])
-            for lemma in self.members[number]
-            if lemma != label.lemma and self.is_ambiguous(lemma)
-        ]
 
-    def substitute(self, item: Item, chance: float, rng: random.Random) -> Item:
-        """Swaps some labelled words for stand-ins, which gives rare senses real contexts."""
-        text, labels, cursor = "", [], 0
-        for label in sorted(item.senses):
-            text += item.text[cursor : label.start]
-            form, lemma, concept = item.text[label.start : label.end], label.lemma, label.concept
-            if rng.random() < chance and (options := self.stand_ins(label)):
-                weights = [3 if number == concept else 1 for _, number in options]
-                [(new, number)] = rng.choices(options, weights)
-                if swapped := self._inflect_like(form, lemma, new):
-                    form, lemma, concept = swapped, new, number
-            labels.append(SenseLabel(len(text), len(text) + len(form), lemma, concept))
-            text, cursor = text + form, label.end
-        return replace(item, text=text + item.text[cursor:], senses=labels, words=[])
+class Entries(list[Entry]):
+    def add(self, entry: Entry) -> int:
+        self.append(entry)
+        return len(self) - 1
 
-    def _inflect_like(self, form: str, old: int, new: int) -> str | None:
-        lemma = self.inventory.lemmas[new]
-        word = lemma.word.replace("_", " ")
-        if fold(form) != self.inventory.lemmas[old].word:
-            if lemma.pos not in "nv" or (" " in word + form and lemma.pos == "v"):
-                return None
-            ending = next((e for e in ("ing", "s") if form.endswith(e)), "ed")
-            word = self._inflect(lemma, "s" if lemma.pos == "n" else ending).replace("_", " ")
-        return word.capitalize() if form[0].isupper() else word
 
-    def _inflect(self, lemma: Lemma, ending: str) -> str:
-        for form in self._inflections.get(lemma, []):
-            kind = next((e for e in ("ing", "s") if form.endswith(e)), "ed")
-            if lemma.pos == "n" or kind == ending:
-                return form
-        word = lemma.word
-        if ending != "ing" and word.endswith("y") and word[-2:-1] not in "aeiou":
-            return word[:-1] + ("ies" if ending == "s" else "ied")
-        if ending == "s":
-            return word + ("es" if word.endswith(("s", "x", "z", "ch", "sh")) else "s")
-        return word.removesuffix("e") + ending
+def example(
+    text: str, start: int, end: int, entry: int, sense: int, word: WordLabel | None = None
+) -> Item:
+    return Item(text, [SenseLabel(start, end, entry, sense)], [word] if word else [])
+
+
+def by_entry(items: Iterable[Item], entries: Entries) -> Iterator[Lesson]:
+    """Running text as lessons. A common sense keeps only some of its usages, and so does a word
+    with one sense, which teaches little."""
+    rng, by_sense, lessons = random.Random(0), defaultdict(list), defaultdict(list)
+    for item in items:
+        for label in item.senses:
+            by_sense[label.entry, label.sense].append((item, label))
+    for (entry, sense), own in by_sense.items():
+        most = round((_PLENTY_OF_A_SENSE * len(own)) ** 0.5)
+        if len(entries[entry].senses) == 1 and "_" not in entries[entry].word:
+            most = rng.random() < 0.3
+        kept = rng.sample(own, min(len(own), most))
+        lessons[entry] += [example(*item.around(label), entry, sense) for item, label in kept]
+    for own in lessons.values():
+        rng.shuffle(own)
+        yield from (own[at : at + _USAGES_A_LESSON] for at in range(0, len(own), _USAGES_A_LESSON))
+
+
+def count_senses(items: Iterable[Item], entries: Entries) -> None:
+    for label in (label for item in items for label in item.senses if label.sense != NO_SENSE):
+        entry = entries[label.entry]
+        entry.counts = entry.counts or [0] * len(entry.senses)
+        entry.counts[label.sense] += 1

@@ -1,5 +1,7 @@
-"""The encoder and its heads in PyTorch. Weights keep the names that the package loads."""
+"""The network that learns: the encoder, with differences of low rank or whole, and a head."""
 
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,97 +10,99 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from sensetally.encoder.checkpoint import Checkpoint
-from sensetally.encoder.tuning import BASE_CHECKSUM, HEAD, save_tuning
-from sensetally.files.cache import file_digest
+from sensetally.encoder.torch_network import NORMS, PARTS, Body, plain_linear
+from sensetally.encoder.tuning import HEAD, SHAPES, load_tuning, save_tuning
+from sensetally.encoder.windows import Cutter
 from sensetally.plain_types import Tag
-from sensetally.sense_model.features import FEATURES
+from sensetally.sense_model.outputs import MEANING, OUTPUTS, WIDTH
+from training.packing import Packed
 
-_INNER_WIDTH = 512
-_TAG_GAIN = 20.0  # Word vectors have length 1, too short for a fresh head to learn from quickly.
-_ENCODER_STEP, _HEAD_STEP = 0.45, 0.25
+_OF_TRAINING = ("centre", "gain", "semcor_habits")
 
 
-class Network(nn.Module):
-    def __init__(self, base: Checkpoint, frozen_layers: int) -> None:
+class LowRank(nn.Module):
+    def __init__(self, weight: Tensor, bias: Tensor, rank: int) -> None:
         super().__init__()
-        self.base = base
-        self.names = [name for name in base.weights if name.startswith(("embeddings", "encoder"))]
-        self.encoder = nn.ParameterList(torch.tensor(base.weights[name]) for name in self.names)
-        self.weight = dict(zip(self.names, self.encoder, strict=True))
-        frozen = ["embeddings.word", "embeddings.position"]
-        if frozen_layers:
-            frozen = ["embeddings", *(f"encoder.layer.{n}." for n in range(frozen_layers))]
-        for name, value in self.weight.items():
-            value.requires_grad_(not name.startswith(tuple(frozen)))
-        width = base.weights["embeddings.LayerNorm.bias"].size
-        self.heads = nn.ModuleDict(
-            {
-                "inner": nn.Linear(FEATURES * width, _INNER_WIDTH),
-                "outer": nn.Linear(_INNER_WIDTH, 2 * width, bias=False),
-                "map": nn.Linear(width, 2 * width, bias=False),
-                "tags": nn.Linear(width, len(Tag) + 1),
-            }
-        )
-        # Takes up the ways in which SemCor's tags differ from the treebank's; not shipped.
-        self.semcor_tags = nn.Linear(width, len(Tag) + 1)
-        for layer in (self.heads["outer"], self.heads["map"], self.semcor_tags):
-            nn.init.zeros_(layer.weight)
-        nn.init.normal_(self.heads["inner"].weight, std=0.15)
+        self.register_buffer("weight", weight, persistent=False)
+        self.bias = nn.Parameter(bias)
+        self.down = nn.Parameter(torch.randn(rank, weight.shape[1]) * weight.shape[1] ** -0.5)
+        self.up = nn.Parameter(torch.zeros(weight.shape[0], rank))
 
-    def forward(self, ids: Tensor, shapes: Tensor, positions: Tensor, owners: Tensor) -> Tensor:
-        """Rows hold several sentences each; `owners` keeps them from attending to one another."""
-        hidden = sum(
-            functional.embedding(index, self.weight[f"embeddings.{table}_embeddings.weight"])
-            for table, index in (("word", ids), ("token_type", shapes), ("position", positions))
-        )
-        hidden = self._norm(hidden, "embeddings")
-        apart = (owners[:, None, :, None] != owners[:, None, None, :]) * -1e4
-        for layer in range(self.base.layers):
-            name = f"encoder.layer.{layer}"
-            query, key, value = (
-                self._linear(hidden, f"{name}.attention.self.{part}")
-                .unflatten(-1, (self.base.heads, -1))
-                .transpose(1, 2)
-                for part in ("query", "key", "value")
+    def forward(self, values: Tensor) -> Tensor:
+        change = functional.linear(functional.linear(values, self.down), self.up)
+        return functional.linear(values, self.weight, self.bias) + change
+
+
+class Network(Body):
+    def __init__(self, base: Checkpoint, rank: int | None, device: str) -> None:
+        """With no `rank`, the layers that learn do so freely."""
+        super().__init__(base, partial(LowRank, rank=rank) if rank else plain_linear, device)
+        self.base, self.cutter = base, Cutter(base.folder / "tokenizer.json")
+        self.layers[: base.fixed].requires_grad_(False)
+        self.head = nn.Linear(self.shapes.shape[1], OUTPUTS)
+        self.semcor_habits = nn.Parameter(torch.zeros(len(Tag), len(Tag)))
+        self.register_buffer("centre", torch.zeros(self.shapes.shape[1]))
+        self.register_buffer("gain", torch.ones(1))
+        self.to(device)
+
+    def forward(self, packed: Packed) -> Tensor:
+        return packed.pool(self.head((self.hidden(packed) - self.centre) * self.gain))
+
+    def hidden(self, packed: Packed) -> Tensor:
+        device = self.gain.device
+        with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda"):
+            return self.last_layer(torch.from_numpy(packed.inputs).to(device)).float()
+
+    @torch.no_grad()
+    def start_head(self, hidden: Tensor, wanted: Tensor | None) -> None:
+        """By least squares, if some outputs are `wanted`. Otherwise from the sample's principal
+        axes, so that the base model's geometry is not lost."""
+        self.centre.copy_(hidden.mean(0))
+        self.gain.copy_(1 / (hidden - self.centre).std())
+        inputs = (hidden - self.centre) * self.gain
+        spread = (inputs.T @ inputs / len(inputs)).cpu()
+        if wanted is not None:
+            joint = (inputs.T @ wanted / len(inputs)).cpu()
+            self.head.weight.copy_(
+                torch.linalg.solve(spread + 0.05 * torch.eye(len(spread)), joint).T
             )
-            attention = (query @ key.mT * query.shape[-1] ** -0.5 + apart).softmax(-1)
-            context = (attention.bfloat16() @ value).transpose(1, 2).flatten(2)
-            output = f"{name}.attention.output"
-            hidden = self._norm(hidden + self._linear(context, f"{output}.dense"), output)
-            inner = functional.gelu(self._linear(hidden, f"{name}.intermediate.dense"))
-            hidden = self._norm(
-                hidden + self._linear(inner, f"{name}.output.dense"), f"{name}.output"
-            )
-        return hidden.flatten(0, 1)
+            self.head.bias.copy_(wanted.mean(0))
+            return
+        _, variances, axes = torch.linalg.svd(spread)
+        damping = (variances[:WIDTH] / variances[WIDTH // 4]).clamp(min=1) ** -0.25
+        self.head.bias.zero_()
+        self.head.weight.mul_(0.3)
+        self.head.weight[MEANING] = (axes[:WIDTH] * damping[:, None]).to(hidden.device)
 
-    def senses(self, features: Tensor, blended: Tensor) -> Tensor:
-        """`sensetally.sense_model.heads.sense_vectors`, with gradients."""
-        with torch.autocast("cpu", torch.bfloat16):
-            inner = functional.dropout(self.heads["inner"](features.flatten(1)).relu(), 0.1)
-            correction = self.heads["outer"](inner) + self.heads["map"](blended[:, 0])
-        return functional.normalize(blended + correction.view_as(blended), dim=-1)
-
-    def tags(self, words: Tensor, from_semcor: Tensor) -> Tensor:
-        words = words * _TAG_GAIN
-        return self.heads["tags"](words) + from_semcor[:, None] * self.semcor_tags(words)
-
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, coarseness: float) -> None:
+        weight = self.head.weight * self.gain
+        own = {name: getattr(self, name) for name in (SHAPES, *_OF_TRAINING)}
+        own |= {f"{HEAD}.weight": weight, f"{HEAD}.bias": self.head.bias - weight @ self.centre}
         tensors = {
-            name: value.detach().numpy() - self.base.weights[name]
-            for name, value in self.weight.items()
-            if value.requires_grad
+            name: value.detach().cpu().numpy() - self.base.weights.get(name, 0)
+            for name, value in (*own.items(), *self._learned())
         }
-        steps = {n: _ENCODER_STEP for n, v in tensors.items() if "layer." in n and v.ndim == 2}
-        tensors |= {HEAD + name: value.numpy() for name, value in self.heads.state_dict().items()}
-        tensors[f"{HEAD}tags.weight"] = tensors[f"{HEAD}tags.weight"] * _TAG_GAIN
-        steps |= {f"{HEAD}{name}.weight": _HEAD_STEP for name in ("inner", "outer", "map")}
-        checksum = bytes.fromhex(file_digest(self.base.folder / "model.safetensors"))
-        save_tuning(path, tensors | {BASE_CHECKSUM: np.frombuffer(checksum, np.uint8)}, steps)
+        save_tuning(path, self.base, tensors, coarseness=coarseness)
 
-    def _linear(self, values: Tensor, name: str) -> Tensor:
-        weight, bias = (self.weight[f"{name}.{part}"].bfloat16() for part in ("weight", "bias"))
-        return functional.linear(values.bfloat16(), weight, bias)
+    @torch.no_grad()
+    def load(self, path: Path) -> None:
+        """Undoes `save`, so that one model can go on from another's shipped weights."""
+        _, differences = load_tuning(path, self.base)
+        own = [(name, getattr(self, name)) for name in (SHAPES, *_OF_TRAINING)]
+        own += [(f"{HEAD}.{kind}", value) for kind, value in self.head.named_parameters()]
+        for name, value in (*own, *self._learned()):
+            value.copy_(
+                torch.from_numpy(np.array(differences[name] + self.base.weights.get(name, 0)))
+            )
+        self.head.bias += self.head.weight @ self.centre
+        self.head.weight /= self.gain
 
-    def _norm(self, values: Tensor, name: str) -> Tensor:
-        gain, shift = (self.weight[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return functional.layer_norm(values, gain.shape, gain, shift, self.base.epsilon)
+    def _learned(self) -> Iterator[tuple[str, Tensor]]:
+        """Under the base model's names. A difference of low rank is given as its two factors."""
+        parts = (*PARTS.items(), *((part, [name]) for part, name in NORMS.items()))
+        for layer in self.layers[self.fixed :]:
+            for part, names in parts:
+                for kind, value in getattr(layer, part).state_dict().items():
+                    pieces = [value] * len(names) if kind == "down" else value.chunk(len(names))
+                    for name, piece in zip(names, pieces, strict=True):
+                        yield f"{layer.prefix}.{name}.{kind}", piece

@@ -1,0 +1,1 @@
+"""Fits the numbers of `sensetally.sense_model.calibration` on the tuning sets."""

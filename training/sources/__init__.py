@@ -1,0 +1,1 @@
+"""Reads the training data, and turns it into lessons."""
