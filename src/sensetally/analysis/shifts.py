@@ -1,27 +1,32 @@
-"""Which lemmas shift sense from one corpus, or group of texts, to another."""
+"""Which lemmas change in meaning from one corpus, or group of texts, to another."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
+from sensetally.analysis.gains import with_gains_and_losses
+from sensetally.analysis.sense_change import (
+    FEWEST_DOCUMENTS,
+    Shares,
+    least_shift,
+    sense_change,
+    shares_in,
+)
+from sensetally.analysis.usage_change import Sample, usage_change
 from sensetally.errors import OptionError
-from sensetally.plain_types import Array, Lemma
-from sensetally.stats.divergence import jsd
-from sensetally.stats.ragged import groups
+from sensetally.plain_types import Lemma
 from sensetally.stats.results import Results
-from sensetally.stats.tails import student_tail
-from sensetally.tally.findings import evidence_in
-from sensetally.tally.intervals import Z
-from sensetally.tally.shares import estimate
-from sensetally.tally.tables import KEY, lemmas_of, only
+from sensetally.stats.vectors import unit
+from sensetally.tally.tables import INVALID, KEY, lemmas_of, only
 from sensetally.tally.tally import Tally
 
-FALSE_DISCOVERIES, SMALLEST_SHIFT = 0.05, 0.1
-_FEWEST_DOCUMENTS = 3
+FALSE_DISCOVERIES, SMALLEST_SHIFT, SMALLEST_EXCESS = 0.05, 0.1, 0.05
+_MOST_USAGES = 400
+_HALF_TELLING = 5  # With so many documents a side, the score is halved.
 _COLUMNS: dict[str, Any] = {
     **dict.fromkeys(KEY, pl.String),
     "score": pl.Float64,
@@ -33,18 +38,15 @@ _COLUMNS: dict[str, Any] = {
         for name, kind in ((side, pl.String), (f"{side}_share", pl.Float64))
     },
     **dict.fromkeys(("sense", "gloss", "lost", "lost_gloss"), pl.String),
-    "loss": pl.Float64,
+    **dict.fromkeys(("loss", "least_shift", "usage_q", "distance", "excess"), pl.Float64),
+    **dict.fromkeys(("from_novelty", "to_novelty"), pl.List(pl.Float32)),
 }
 
 
 class _Side(NamedTuple):
-    """One lemma in one corpus, with its senses in dictionary order."""
-
-    senses: list[str]
-    glosses: list[str]
-    shares: Array
-    variances: Array
-    documents: int
+    name: str
+    shares: Shares | None
+    sample: Sample | None
 
 
 def shifts(sides: Mapping[str, Tally], lemmas: Sequence[Lemma] | None = None) -> Results:
@@ -55,120 +57,104 @@ def shifts(sides: Mapping[str, Tally], lemmas: Sequence[Lemma] | None = None) ->
         raise OptionError(
             "Two runs of a topic model differ by chance. Learn one tally with --group-by."
         )
-    ambiguous = (only(tally.table("senses"), lemmas).filter(number=2) for tally in sides.values())
-    common = lemmas_of(
-        pl.concat(one.select(KEY) for one in ambiguous).filter(pl.len().over(KEY) > 1)
+    same_meaning, found = manifests[0].calibration.same_meaning, _gather(sides, lemmas)
+    rows = (_change(lemma, own, same_meaning) for lemma, own in found.items() if len(own) > 1)
+    table = pl.DataFrame(list(filter(None, rows)), schema=_COLUMNS)
+    table = _adjusted(_adjusted(table, "q"), "usage_q")
+    by_senses = (pl.col("q") < FALSE_DISCOVERIES) & (
+        pl.max_horizontal("shift", "loss") >= SMALLEST_SHIFT
     )
-    found: dict[Lemma, dict[str, _Side]] = {}
-    for name, tally in sides.items():
-        for lemma, side in _sides(tally, common):
-            found.setdefault(lemma, {})[name] = side
-    rows = [_largest_shift(lemma, own) for lemma, own in found.items()]
-    table = pl.DataFrame(rows, schema=_COLUMNS).sort("q", nulls_last=True)
-    # Benjamini and Hochberg's adjustment, of what is so far each lemma's own p.
-    adjusted = pl.col("q") * pl.col("q").count() / pl.int_range(1, pl.len() + 1)
-    is_large = pl.max_horizontal("shift", "loss") >= SMALLEST_SHIFT
-    table = table.with_columns(q=adjusted.cum_min(reverse=True).clip(upper_bound=1)).with_columns(
-        significant=((pl.col("q") < FALSE_DISCOVERIES) & is_large).fill_null(False)
-    )
-    table = table.sort(~pl.col("significant"), -pl.col("score"), *KEY)
-    results, flagged = Results(), table.filter("significant")
-    title = "The sense that grows most, clearest shift first"
-    results.add("shifts", title, _with_examples(table, flagged, sides))
+    by_usages = (pl.col("usage_q") < FALSE_DISCOVERIES) & (pl.col("excess") >= SMALLEST_EXCESS)
+    shown_by = pl.when(by_senses).then(pl.lit("senses")).when(by_usages).then(pl.lit("usages"))
+    table = table.with_columns(shown_by=shown_by, significant=shown_by.is_not_null())
+    table = with_gains_and_losses(table.sort(-pl.col("score"), *KEY), sides)
+    results, tested = Results(), table.select(pl.coalesce("q", "usage_q").count()).item()
+    results.add("shifts", "What each lemma gains and loses, greatest change first", table)
     results.notes.append(
-        f"{len(flagged):,} of {table['q'].count():,} tested lemmas shift by "
-        f"{SMALLEST_SHIFT:.0%} or more, at a false discovery rate of {FALSE_DISCOVERIES:.0%}. "
-        f"A test needs {_FEWEST_DOCUMENTS} documents, or paragraphs where there are none, "
-        "on each side."
+        f"{table['significant'].sum():,} of {tested:,} tested lemmas change, at a false discovery "
+        f"rate of {FALSE_DISCOVERIES:.0%}: a sense's share moves by {SMALLEST_SHIFT:.0%} or more, "
+        f"or the usages themselves differ. A test needs {FEWEST_DOCUMENTS} documents, or "
+        "paragraphs where there are none, on each side."
     )
     return results
 
 
-def _sides(tally: Tally, lemmas: list[Lemma]) -> Iterator[tuple[Lemma, _Side]]:
-    moments = {}
-    # Without feedback, which would tie each usage's score to the others'.
-    plain = replace(tally.manifest.calibration, feedback=0.0)
-    for own, evidence in evidence_in(tally, lemmas):
-        chances = estimate(evidence, plain).posteriors[:, :-2]
-        for stratum, rows in groups(evidence.strata):
-            rows = rows[evidence.weights[rows] > 0]
-            moments[own[stratum]] = _variance(
-                chances[rows], evidence.weights[rows], evidence.clusters[rows]
-            )
-    senses = (
-        only(tally.table("senses"), lemmas).sort(*KEY, "number").group_by(KEY, maintain_order=True)
+def in_words(table: pl.DataFrame) -> pl.DataFrame:
+    """A few columns, for reading."""
+
+    def said(gloss: str, points: str, sign: str, words: str) -> pl.Expr:
+        sense = pl.format(f"{sign}{{}}% {{}}", (100 * pl.col(points)).round().cast(pl.Int32), gloss)
+        company = pl.format("near: {}", pl.col(words).list.join(", "))
+        return pl.when(shown_by="senses").then(sense).otherwise(company)
+
+    gained = said("gloss", "shift", "+", "gained_words").alias("gained")
+    return table.select(
+        *KEY, "from", "to", gained, "example", lost=said("lost_gloss", "loss", "-", "lost_words")
     )
-    table = senses.agg("sense", "gloss", "share").join(tally.table("lemmas"), on=KEY).collect()
-    for word, pos, ids, glosses, listed, size in table[
-        [*KEY, "sense", "gloss", "share", "usages"]
-    ].rows():
-        shares, lemma = np.array(listed), Lemma(word, pos)
-        # A table of shares alone is taken for a simple random sample.
-        variance, documents = moments.get(lemma, (shares * (1 - shares) / size, size))
-        # A few documents that happen to agree must not look certain.
-        yield lemma, _Side(ids, glosses, shares, variance + 0.25 / (documents + 1) ** 2, documents)
 
 
-def _variance(chances: Array, weights: Array, clusters: Array) -> tuple[Array, int]:
-    """Of the shares, by leaving out one document at a time; and the number of documents."""
-    documents, members = np.unique(clusters, return_inverse=True)
-    totals = np.zeros((len(documents), chances.shape[1]))
-    np.add.at(totals, members, chances * weights[:, None])
-    rest = totals.sum(axis=0) - totals + 1e-12
-    rest /= rest.sum(axis=1, keepdims=True)
-    return rest.var(axis=0) * (len(documents) - 1), len(documents)
+def _adjusted(table: pl.DataFrame, column: str) -> pl.DataFrame:
+    """Benjamini and Hochberg's adjustment of the lemmas' own p."""
+    scaled = pl.col(column) * pl.col(column).count() / pl.int_range(1, pl.len() + 1)
+    return table.sort(column, nulls_last=True).with_columns(scaled.cum_min(reverse=True).clip(0, 1))
 
 
-def _largest_shift(lemma: Lemma, sides: Mapping[str, _Side]) -> dict[str, Any]:
-    """Tests each sense between each pair of sides, by Welch's t over documents."""
-    names, (ids, *_), (glosses, *_), *figures = list(sides), *zip(*sides.values(), strict=True)
-    shares, variances, sizes = map(np.array, figures)
-    a, b = np.array(list(combinations(range(len(names)), 2))).T
-    difference, variance = shares[b] - shares[a], variances[a] + variances[b]
-    testable = np.minimum(sizes[a], sizes[b]) >= _FEWEST_DOCUMENTS
-    spread = sum(variances[side] ** 2 / np.maximum(sizes[side, None] - 1, 1) for side in (a, b))
-    p = student_tail(variance**2 / spread, difference / np.sqrt(variance))
-    tests = testable.sum() * (1 if len(ids) == 2 else len(ids))
-    # The least that the shift is likely to be.
-    margins = (np.abs(difference) - Z * np.sqrt(variance)).max(axis=1) - ~testable
-    pair = margins.argmax()
-    before, after = shares[a[pair]], shares[b[pair]]
-    gained, lost = difference[pair].argmax(), difference[pair].argmin()
-    return {
-        "lemma": lemma.word,
-        "pos": lemma.pos,
-        "score": margins[pair],
-        "q": min(p[testable].min() * tests, 1.0) if tests else None,
-        "shift": difference[pair, gained],
-        "jsd": jsd(before, after),
-        "mismatch": 1 - before @ after,
-        "from": names[a[pair]],
-        "from_share": before[gained],
-        "to": names[b[pair]],
-        "to_share": after[gained],
-        "sense": ids[gained],
-        "gloss": glosses[gained],
-        "lost": ids[lost],
-        "lost_gloss": glosses[lost],
-        "loss": -difference[pair, lost],
-    }
+def _gather(sides: Mapping[str, Tally], lemmas: Sequence[Lemma] | None) -> dict[Lemma, list[_Side]]:
+    def shared(tables: Iterable[pl.LazyFrame]) -> list[Lemma]:
+        keys = pl.concat(only(one, lemmas).select(KEY) for one in tables)
+        return lemmas_of(keys.filter(pl.len().over(KEY) > 1))
+
+    enough, found = pl.col("usages") >= FEWEST_DOCUMENTS, defaultdict(list)
+    ambiguous = shared(tally.table("senses").filter(number=2) for tally in sides.values())
+    attested = shared(tally.table("lemmas").filter(enough) for tally in sides.values())
+    for name, tally in sides.items():
+        shares = dict(shares_in(tally, ambiguous))
+        samples = dict(_samples_in(tally, [*ambiguous, *attested]))
+        for lemma in [*shares, *(samples.keys() - shares.keys())]:
+            found[lemma].append(_Side(name, shares.get(lemma), samples.get(lemma)))
+    return found
 
 
-def _with_examples(
-    table: pl.DataFrame, flagged: pl.DataFrame, sides: Mapping[str, Tally]
-) -> pl.DataFrame:
-    for side, sense, column in (("to", "sense", "example"), ("from", "lost", "lost_example")):
-        keys = [*KEY, sense, side]
-        parts = [
-            sides[name]
-            .typical(lemmas_of(own))
-            .select(*KEY, pl.col("sense").alias(sense), pl.lit(name).alias(side), "text")
-            for (name,), own in flagged.group_by(side)
-        ]
-        examples = pl.concat(
-            [pl.DataFrame(schema=dict.fromkeys([*keys, "text"], pl.String)), *parts]
-        )
-        table = table.join(
-            examples.rename({"text": column}), on=keys, how="left", maintain_order="left"
-        )
-    return table
+def _samples_in(tally: Tally, lemmas: Sequence[Lemma]) -> Iterator[tuple[Lemma, Sample]]:
+    usages = only(tally.table("usages"), lemmas).drop_nulls("vector")
+    usages = usages.filter("is_sampled", pl.col("label").ne_missing(INVALID))
+    table = usages.group_by(KEY).agg(pl.col("vector", "cluster").head(_MOST_USAGES))
+    for word, pos, vectors, documents in table.collect().iter_rows():
+        packed = np.frombuffer(b"".join(vectors), np.int8).reshape(len(vectors), -1)
+        yield Lemma(word, pos), Sample(packed, np.array(documents))
+
+
+def _change(lemma: Lemma, sides: list[_Side], same_meaning: float) -> dict[str, Any] | None:
+    pairs = list(combinations(sides, 2))
+    before, after = max(pairs, key=_promise) if len(pairs) > 1 else pairs[0]
+    row: dict[str, Any] = {}
+    if before.shares and after.shares:
+        row = sense_change(before.shares, after.shares)
+        row["score"] = row["mismatch"] * row["least_shift"]
+    if before.sample and after.sample:
+        change = usage_change(before.sample, after.sample, same_meaning)
+        documents = min(len(set(side.documents.tolist())) for side in (before.sample, after.sample))
+        row |= {
+            "score": change.score * documents / (documents + _HALF_TELLING),
+            "usage_q": change.p if documents >= FEWEST_DOCUMENTS else None,
+            "distance": change.distance,
+            "excess": change.excess,
+            "from_novelty": change.novelty[0].tolist(),
+            "to_novelty": change.novelty[1].tolist(),
+        }
+    tests = {name: row[name] * len(pairs) for name in ("q", "usage_q") if row.get(name) is not None}
+    names = {"lemma": lemma.word, "pos": lemma.pos, "from": before.name, "to": after.name}
+    return row | tests | names if row else None
+
+
+def _promise(pair: tuple[_Side, _Side]) -> tuple[float, float]:
+    """Chooses among many groups: by a clear shift of shares, or else by mean vectors."""
+    before, after = pair
+    shift = least_shift(before.shares, after.shares) if before.shares and after.shares else 0
+    if not (before.sample and after.sample):
+        return shift, 0
+    first, second = (
+        unit(side.vectors.astype(np.float32)) for side in (before.sample, after.sample)
+    )
+    gap = ((first.mean(axis=0) - second.mean(axis=0)) ** 2).sum()
+    return shift, float(gap - 1 / len(first) - 1 / len(second))

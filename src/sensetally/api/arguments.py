@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from sensetally.errors import InputError, OptionError
 from sensetally.files.cache import file_digest
@@ -14,8 +14,8 @@ from sensetally.tally.tally import Tally, load
 if TYPE_CHECKING:
     from sensetally.inventory.inventory import Inventory
 
-Paths: TypeAlias = PathLike | Iterable[PathLike]
-Lemmas: TypeAlias = str | Iterable[str] | os.PathLike[str]
+type Paths = PathLike | Iterable[PathLike]
+type Lemmas = str | Iterable[str] | os.PathLike[str]
 """Names such as `bank.n` or `bank`, in a list or with commas between; or a `Path` to a list."""
 
 

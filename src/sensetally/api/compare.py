@@ -22,10 +22,11 @@ def compare(
     workers: int | None = None,
     progress: Progress = no_progress,
 ) -> Results:
-    """Ranks the lemmas by how their senses shift between two tallies, or among one's groups.
+    """Ranks the lemmas by how their meaning changes between two tallies, or among one's groups.
 
-    If the tallies were made by different models, one is first scored again, so that they differ
-    only by their corpora.
+    It looks at the senses' shares and at the usages themselves, so it needs no dictionary. If the
+    tallies were made by different models, one is first scored again, so that they differ only by
+    their corpora.
 
     Args:
         first: A tally, or `wikipedia`.

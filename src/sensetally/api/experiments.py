@@ -5,7 +5,7 @@ from typing import Literal, Unpack
 from sensetally.api.arguments import Paths, as_tables, as_tally, dictionary_of
 from sensetally.api.learn import learn_from
 from sensetally.api.models import model_of
-from sensetally.api.options import LearnOptions, check_keywords
+from sensetally.api.options import LearnOptions, check_keywords, workers_of
 from sensetally.api.outputs import outputs_for
 from sensetally.errors import OptionError, check_at_least, check_choice
 from sensetally.evaluation import experiments
@@ -75,7 +75,7 @@ def experiment(
         learned = learn_from(truth.usages, options)
     check_dictionary(learned, opened, in_order=True)
     model = model_of(learned, inventory)
-    with Workers(options.get("workers")) as pool:
+    with Workers(workers_of(options)) as pool:
         if kind == "pooling":
             results = experiments.pooling(learned, truth, model, trials, pool, progress)
         else:

@@ -8,10 +8,12 @@ from typing import Unpack
 import numpy as np
 import polars as pl
 
+from sensetally.analysis.usage_graph import UsageGraphs
 from sensetally.api.arguments import as_tables
 from sensetally.api.judgments import read_judgments
 from sensetally.api.models import open_model
-from sensetally.api.options import ModelOptions, check_keywords
+from sensetally.api.options import ModelOptions, check_keywords, workers_of
+from sensetally.api.outputs import outputs_for
 from sensetally.baselines.mccarthy import check_installed, rater, tag_with, trained
 from sensetally.corpus.usage_table import UsageTable, read_usages, read_weights
 from sensetally.errors import OptionError
@@ -20,8 +22,9 @@ from sensetally.evaluation.scores import OURS
 from sensetally.files.frames import table_source
 from sensetally.files.table_reader import Columns, read_table
 from sensetally.judgments.judgments import ITEM, RATED, WSSIM, Judgments
+from sensetally.judgments.write import check_no_others
 from sensetally.plain_types import Array, Frame, PathLike, Table, no_progress
-from sensetally.sense_model.pairs import PAIR, NamedPairs
+from sensetally.sense_model.pairs import PAIR, NamedPairs, check_distinct_ids, chosen_pairs
 from sensetally.sense_model.similarity import similarities, similarity_table
 from sensetally.sense_model.tagging import TaggedUsage, Tagger
 from sensetally.stats.results import Results
@@ -31,6 +34,9 @@ def similar(
     usages: UsageTable,
     *,
     pairs: NamedPairs | None = None,
+    clusters: bool = False,
+    graph: PathLike | None = None,
+    force: bool = False,
     train: UsageTable | None = None,
     **options: Unpack[ModelOptions],
 ) -> pl.DataFrame:
@@ -42,6 +48,9 @@ def similar(
         usages: A usage table, or a mapping for each of its rows.
         pairs: Pairs of its ids, or a table with `id1` and `id2`. By default, all pairs of each
             lemma.
+        clusters: Give each usage's `cluster`, in place of the pairs.
+        graph: A folder to write each lemma's usage graph to, in WUG's layout.
+        force: Replace files there that sensetally did not write, or that have changed since.
         train: What one of McCarthy's models learns from: `semcor`, or a table of tagged usages.
         **options: See `ModelOptions`.
 
@@ -64,11 +73,24 @@ def similar(
     name = baseline if isinstance(baseline := options.get("model"), str) else None
     if train is not None and not name:
         raise OptionError("--train is for one of McCarthy's models. Name it with --model.")
-    given, model = read_usages(usages), open_model(options, lemmas=None if name else 0)
-    other = rater(name, trained(train, model, given), model) if name else None
-    return similarity_table(
-        model, given, pairs, options.get("workers"), options.get("progress", no_progress), other
+    given, outputs = read_usages(usages), outputs_for(usages, train, force=force)
+    if is_clustered := clusters or graph:
+        if pairs is not None:
+            raise OptionError("A usage graph needs all the pairs of a lemma. Leave out --pairs.")
+        check_distinct_ids(given)
+    model, progress = (
+        open_model(options, lemmas=None if name else 0),
+        options.get("progress", no_progress),
     )
+    other = rater(name, trained(train, model, given), model) if name else None
+    table = similarity_table(model, given, pairs, workers_of(options), progress, other)
+    if not is_clustered:
+        return table
+    graphs = UsageGraphs(given, chosen_pairs(given, None), table["similarity"].to_numpy())
+    if graph:
+        check_no_others(Path(graph), files := graphs.wug_files())
+        outputs.write_folder(graph, files)
+    return graphs.table() if clusters else table
 
 
 def evaluate_graded(
@@ -121,7 +143,7 @@ def evaluate_graded(
 
         models = (mccarthy_ratings if truth.task == WSSIM else mccarthy_similarity).MODELS
     usages, model = list(truth.usages.values()), open_model(options, lemmas=0)
-    workers, progress = options.get("workers"), options.get("progress", no_progress)
+    workers, progress = workers_of(options), options.get("progress", no_progress)
     baselines, systems = trained(train, model, usages) if models else None, {}
     for name in (None, *models):
         if truth.task == WSSIM:

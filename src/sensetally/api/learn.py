@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import Any, Unpack, get_args
 
 from sensetally.api.arguments import Paths, check_one_input, inventory_of, language_of, lemma_names
-from sensetally.api.models import open_model
-from sensetally.api.options import LearnOptions, TopicOptions, check_keywords, given
+from sensetally.api.models import MOST_LEMMAS_FOR_LARGE, open_model
+from sensetally.api.options import LearnOptions, TopicOptions, check_keywords, given, workers_of
 from sensetally.api.sources import open_source
 from sensetally.corpus.stream import Corpus, TextCorpus
 from sensetally.corpus.usage_table import UsageTable
@@ -113,7 +113,7 @@ def estimate(corpus: Paths | Frame, **options: Unpack[LearnOptions]) -> dry_run.
     check_keywords("estimate", options, LearnOptions)
     with (
         decoding(options.get("encoding")),
-        Workers(options.get("workers"), options.get("cluster")) as workers,
+        Workers(workers_of(options), options.get("cluster")) as workers,
     ):
         files = open_source(corpus, None, options, options.get("group_by"))
         assert isinstance(files, Corpus)
@@ -124,7 +124,7 @@ def learn_from(source: Source, options: LearnOptions) -> Tally:
     progress = options.get("progress", no_progress)
     with (
         reserve(options.get("output"), force=options.get("force", False)) as destination,
-        Workers(options.get("workers"), options.get("cluster")) as workers,
+        Workers(workers_of(options), options.get("cluster")) as workers,
     ):
         progress(_LOADING, 0, None)
         model, plan = _prepare(source, options)
@@ -185,7 +185,10 @@ def _prepare(source: Source, options: LearnOptions) -> tuple[SenseModel, Plan]:
         None if wanted is None else tuple(str(inventory.lemmas[n]) for n in wanted),
         options.get("max_usages") or (usual_usages if is_corpus else None),
         topics=topics,
-        **given(options, "seed", "group_by", "keep_repeats"),
+        is_thinned=is_corpus
+        and not options.get("max_usages")
+        and (lemmas or 0) > MOST_LEMMAS_FOR_LARGE,
+        **given(options, "seed", "group_by", "keep_repeats", "use_order"),
     )
     return model, Plan(settings, wanted)
 

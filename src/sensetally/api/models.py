@@ -10,7 +10,7 @@ from sensetally.errors import OptionError, check_choice, listing
 from sensetally.learning.realign import realign
 from sensetally.learning.revise import with_the_same_edits
 from sensetally.plain_types import Lemma, Progress, Table
-from sensetally.sense_model.card import SIZES
+from sensetally.sense_model.card import SIZES, shipped_folder
 from sensetally.sense_model.model import SenseModel
 from sensetally.tally.edits import as_edited
 from sensetally.tally.manifest import Settings
@@ -19,7 +19,16 @@ from sensetally.tally.tally import Tally
 from sensetally.workers import Workers
 
 MOST_LEMMAS_FOR_LARGE = 1000
-_OF_A_MODEL = ("size", "encoder", "lang", "inventory", "unsupervised", "multiwords", "names")
+_OF_A_MODEL = (
+    "size",
+    "encoder",
+    "lang",
+    "inventory",
+    "unsupervised",
+    "multiwords",
+    "names",
+    "device",
+)
 _MUST_MATCH: dict[str, Callable[[Settings], object]] = {
     "languages": lambda settings: settings.lang,
     "methods": lambda settings: settings.method,
@@ -42,13 +51,16 @@ def open_model(
     check_choice("--size", size, get_args(Size))
     if encoder and size != "auto":
         raise OptionError("--encoder takes the place of --size. Give one or the other.")
+    code = language_of(lang, tally)
     if size == "auto":
-        size = "small" if lemmas is None or lemmas > MOST_LEMMAS_FOR_LARGE else "large"
+        large = shipped_folder("large", code, unsupervised=bool(options.get("unsupervised")))
+        is_few = lemmas is not None and lemmas <= MOST_LEMMAS_FOR_LARGE
+        size = "large" if is_few and large.exists() else "small"
     model = SenseModel.load(
         encoder or size,
-        lang=language_of(lang, tally),
+        lang=code,
         inventory=inventory_of(options.get("inventory"), tally, lang),
-        **given(options, "unsupervised", "multiwords", "names"),
+        **given(options, "unsupervised", "multiwords", "names", "device"),
     )
     return model.against(as_edited(model.inventory, tally))
 

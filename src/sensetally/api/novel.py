@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from sensetally.analysis import novel as analysis
-from sensetally.analysis.novelty import FEWEST_IN_A_GROUP
+from sensetally.analysis.missing_senses import FEWEST_IN_A_GROUP
 from sensetally.api.arguments import (
     Lemmas,
     Paths,
@@ -24,17 +24,18 @@ from sensetally.api.outputs import outputs_for
 from sensetally.corpus.options import CorpusOptions
 from sensetally.corpus.stream import FileCorpus
 from sensetally.errors import OptionError
-from sensetally.exports.dictionary import listed_rows
-from sensetally.files.spreadsheets import save_table
+from sensetally.exports.drafts import with_drafts
+from sensetally.files.streams import kind_of
+from sensetally.methods.protocol import Job
 from sensetally.plain_types import Lemma, PathLike, Progress, no_progress
 from sensetally.stats.results import Results
 from sensetally.tally.edits import edits_of, with_edits
 from sensetally.tally.pairing import check_dictionary
-from sensetally.tally.tables import KEY
+from sensetally.tally.tables import KEY, lemmas_of
 from sensetally.tally.tally import Tally
 from sensetally.workers import Workers
 
-_DEEPER_SAMPLE, _WORTH_A_DRAFT = 500, 0.3
+_DEEPER_SAMPLE, _WORTH_A_DRAFT = 500, 0.4
 
 
 def novel(
@@ -111,7 +112,9 @@ def novel(
         model = model_of(tally, inventory)
         check_dictionary(tally, model.inventory)
         with Workers(workers) as pool:
-            found = analysis.candidates(tally, wanted, other, model, pool, progress)
+            found = analysis.candidates(
+                tally, wanted, other, Job(model, tally.manifest, pool, progress)
+            )
     results = Results()
     results.add("candidates", "Usages that no listed sense may fit, likeliest first", found)
     results.add(
@@ -120,16 +123,10 @@ def novel(
         analysis.unseen(tally, named),
     )
     if draft:
-        chosen = found if named else found.filter(pl.col("score") >= _WORTH_A_DRAFT)
-        listed = listed_rows(
-            dictionary_of(inventory, tally),
-            [Lemma(*row) for row in tally.table("lemmas").select(KEY).collect().rows()],
-        )
-        save_table(
-            pl.concat([listed, _drafts(chosen)], how="diagonal").sort(KEY, maintain_order=True),
-            Path(draft),
-            outputs,
-        )
+        is_named_best = pl.struct(KEY).is_first_distinct() & bool(named)
+        chosen = found.filter((pl.col("score") >= _WORTH_A_DRAFT) | is_named_best)
+        opened, kind = dictionary_of(inventory, tally), kind_of(Path(draft))
+        outputs.write(draft, with_drafts(opened, lemmas_of(tally.table("lemmas")), chosen, kind))
     return results
 
 
@@ -163,21 +160,3 @@ def _deeper(
         progress=progress,
     )
     return with_edits(learn_from(corpus, options), edits_of(tally).values())
-
-
-def _drafts(found: pl.DataFrame) -> pl.DataFrame:
-    """A gloss to rewrite: the nearest entry's, and the words that the usages keep company with."""
-    like = pl.col("nearest").list.first().str.splitn(": ", 2).struct[1]
-    return found.select(
-        *KEY,
-        id=pl.format("{}.{}.draft", *KEY),
-        gloss=pl.concat_str(
-            like,
-            pl.format("(with: {})", pl.col("words").list.join(", ")),
-            separator=" ",
-            ignore_nulls=True,
-        ),
-        examples=pl.concat_list("example", "more_examples")
-        .list.eval(pl.element().str.replace_all("|", "/", literal=True))
-        .list.join(" | "),
-    )

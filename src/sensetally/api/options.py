@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from sensetally.sense_model.model import SenseModel
     from sensetally.tally.tally import Tally
 
+_WORKERS_A_DEVICE = 2
 Size = Literal["auto", "small", "large"]
 
 
@@ -25,13 +26,15 @@ class ModelOptions(TypedDict, total=False):
         encoder: A model's folder, or another BERT-family encoder, in place of a size.
         lang: The language's code; `en` by default.
         inventory: The dictionary. By default it is the language's wordnet, or the tally's own.
-        unsupervised: Use nothing that was learned from sense-tagged text.
+        unsupervised: Use a model that was trained on no sense-tagged corpus, and neither the
+            dictionary's counts nor its order.
         multiwords: `broad` takes every match of an expression, as the thesis's high-recall rule
             does. The default is `precise`.
         names: Count names too, where the dictionary lists them with a capital.
+        device: Run the network through PyTorch on `cuda` or `mps`. It needs the `gpu` extra.
         model: A loaded `SenseModel`, in place of all of these. For `tag` and `similar` it may also
             be the name of one of McCarthy's models.
-        workers: How many processes to use; by default, one for each core.
+        workers: How many processes to use; by default, one for each core, or two beside a device.
         progress: Called with a stage's name, the work done, and the total if it is known.
     """
 
@@ -42,6 +45,7 @@ class ModelOptions(TypedDict, total=False):
     unsupervised: bool
     multiwords: Multiwords
     names: bool
+    device: str | None
     model: "SenseModel | str | None"
     workers: int | None
     progress: Progress
@@ -97,9 +101,11 @@ class LearnOptions(ModelOptions, ReadingOptions, TopicOptions, total=False):
         unlisted: Allow lemmas that the dictionary lacks.
         method: `context`, the default, or a topic model: `hca` or `hdp`.
         max_usages: The sample of each lemma: 100, or 10,000 for a topic model, or all of a usage
-            table.
+            table. A run over every word of a large corpus by default stops at 40 for rarer words.
         group_by: Also tally each group: a column, an attribute of `<doc>`, `file` or `folder`.
         keep_repeats: Count a sentence of six words or more each time that it is repeated.
+        use_order: Let the dictionary's order of senses count, as far as the corpus bears it out.
+            On by default.
         seed: The same seed gives the same sample.
         cluster: The address of a Dask scheduler to run on.
     """
@@ -112,6 +118,7 @@ class LearnOptions(ModelOptions, ReadingOptions, TopicOptions, total=False):
     max_usages: int | None
     group_by: str | None
     keep_repeats: bool
+    use_order: bool
     seed: int
     cluster: str | None
 
@@ -138,6 +145,13 @@ def check_keywords(function: str, options: Mapping[str, Any], kind: type) -> Non
         near = get_close_matches(name, kind.__annotations__, 1)
         advice = f". Did you mean {near[0]!r}?" if near else ""
         raise TypeError(f"{function}() got an unexpected keyword argument {name!r}{advice}")
+
+
+def workers_of(options: ModelOptions) -> int | None:
+    """Each process keeps a copy of the network on the device, whose memory is small."""
+    device = options.get("device") or getattr(options.get("model"), "device", None)
+    count = options.get("workers")
+    return _WORKERS_A_DEVICE if device and count is None else count
 
 
 def given(options: Mapping[str, Any], *names: str) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from sensetally.errors import NoEvidenceError, OptionError, check_choice
 from sensetally.plain_types import Lemma, PathLike
 from sensetally.tally.entries import Entry, Example, Topic
 from sensetally.tally.manifest import Manifest
+from sensetally.tally.tables import only
 from sensetally.tally.tally import Tally
 
 Granularity = Literal["fine", "coarse"]
@@ -31,6 +32,7 @@ class Overview:
         no_evidence: A message for each name that the tally cannot answer.
         totals: Of the whole tally. It is empty when lemmas were asked for.
         topics: Each lemma's topics, if they were asked for.
+        expressions: How often each lemma's word stood inside each expression, and was not counted.
 
     Examples:
         >>> sensetally.show(None, "blorft").no_evidence
@@ -43,6 +45,7 @@ class Overview:
     no_evidence: list[str]
     totals: dict[str, int]
     topics: dict[Lemma, list[Topic]]
+    expressions: dict[Lemma, dict[str, int]]
 
 
 def show(
@@ -105,8 +108,9 @@ def show(
         from sensetally.exports import charts
 
         charts.save(charts.shares(entries), plot, outputs_for(tally, grouping, force=force))
+    inside = {lemma: _expressions(tally, lemma) for lemma in examples}
     totals = {} if names else _totals(tally)
-    return Overview(tally.manifest, entries, examples, no_evidence, totals, induced)
+    return Overview(tally.manifest, entries, examples, no_evidence, totals, induced, inside)
 
 
 def coarsen(tally: Tally | PathLike, grouping: PathLike | None = None) -> Tally:
@@ -144,6 +148,13 @@ def at_granularity(
     return coarse.coarsen(
         tally, None if grouping is None else read_grouping(Path(grouping)), lemmas
     )
+
+
+def _expressions(tally: Tally, lemma: Lemma) -> dict[str, int]:
+    if "expressions" not in tally.table_names:
+        return {}
+    counts = only(tally.table("expressions"), [lemma]).group_by("expression").agg(pl.sum("count"))
+    return dict(counts.sort(-pl.col("count"), "expression").collect().rows())
 
 
 def _totals(tally: Tally) -> dict[str, int]:

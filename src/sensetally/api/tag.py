@@ -6,7 +6,7 @@ from typing import Unpack
 
 from sensetally.api.arguments import Paths, as_tally, check_one_input, lemma_names
 from sensetally.api.models import open_model
-from sensetally.api.options import TagOptions, check_keywords
+from sensetally.api.options import TagOptions, check_keywords, workers_of
 from sensetally.api.sources import open_source
 from sensetally.baselines.mccarthy import tag_with, trained
 from sensetally.corpus.stream import Corpus, TextCorpus
@@ -142,7 +142,7 @@ def _prepare(source: Source, options: TagOptions) -> tuple[Tagger, list[int] | N
     lemmas = None if isinstance(source, Corpus) or is_baseline else len({u.lemma for u in source})
     model = open_model(options, lemmas=lemmas, tally=prior)
     tagger = Tagger(
-        model, prior, first_sense, options.get("workers"), options.get("progress", no_progress)
+        model, prior, first_sense, workers_of(options), options.get("progress", no_progress)
     )
     return tagger, None if named is None else resolve_lemmas(model.inventory, lemma_names(named))
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from importlib import import_module
+from itertools import batched
 from typing import Any, Literal
 
 import polars as pl
 
 from sensetally.errors import check_choice
-from sensetally.files.batches import batched
 from sensetally.sense_model.tagging import TaggedUsage
 
 _COLUMNS: dict[str, Any] = {

@@ -7,6 +7,7 @@ which the page unpacks as it needs them.
 import base64
 import gzip
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import batched
 from pathlib import Path
 
 import msgspec
@@ -22,7 +23,6 @@ from sensetally.app.views.queues import Queue, QueueName
 from sensetally.app.views.words import describe_words
 from sensetally.errors import OptionError
 from sensetally.files.atomic import writing
-from sensetally.files.batches import batched
 from sensetally.files.cache import digest
 from sensetally.files.outputs import STANDARD_OUTPUT, Outputs, is_stream
 from sensetally.files.streams import kind_of

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import uvicorn
@@ -26,13 +26,12 @@ from sensetally.app.guards import LOOPBACK, Guard, holder, refusal
 from sensetally.errors import BusyError, ResourceError, SensetallyError, StorageError
 
 STATIC = Path(__file__).parent / "static"
-_Asked = TypeVar("_Asked")
 
 
-def endpoint(
+def endpoint[Asked](
     name: str,
-    kind: type[_Asked],
-    answer: Callable[[str, _Asked], Any],
+    kind: type[Asked],
+    answer: Callable[[str, Asked], Any],
     tokens: Mapping[str, str],
     method: str = "POST",
 ) -> Route:

@@ -56,6 +56,7 @@ def evaluate(
     size: shared.Size = None,
     unsupervised: shared.Unsupervised = False,
     encoder: shared.Encoder = None,
+    device: shared.Device = None,
     workers: shared.Workers = None,
 ) -> None:
     """Score shares (JSD, ERR), tags (F1) or ratings (Spearman) against gold data.

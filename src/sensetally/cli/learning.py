@@ -45,6 +45,14 @@ def learn(
             rich_help_panel="Input",
         ),
     ] = False,
+    use_order: Annotated[
+        bool,
+        Option(
+            "--order/--no-order",
+            help="Let the dictionary's order of senses count, as far as the corpus bears it out.",
+            rich_help_panel="Model",
+        ),
+    ] = True,
     lemmas: shared.Lemmas = None,
     unlisted: Annotated[
         bool,
@@ -61,6 +69,7 @@ def learn(
     size: shared.Size = None,
     unsupervised: shared.Unsupervised = False,
     encoder: shared.Encoder = None,
+    device: shared.Device = None,
     max_usages: Annotated[
         int | None,
         Option(help="For a lemma: 100, or 10,000 for a topic model, or all of --usages."),

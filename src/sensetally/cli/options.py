@@ -89,14 +89,17 @@ Names = Annotated[
 Unsupervised = Annotated[
     bool,
     Option(
-        "--unsupervised", help="Use nothing learned from sense-tagged text.", rich_help_panel=_MODEL
+        "--unsupervised",
+        help="Use a model that was trained on no sense-tagged corpus, and neither the "
+        "dictionary's counts nor its order.",
+        rich_help_panel=_MODEL,
     ),
 ]
 Size = Annotated[
     Literal["auto", "small", "large"] | None,
     Option(
-        help="large is more accurate, and small is six times as fast. auto, the default, is large "
-        "for up to 1,000 lemmas.",
+        help="auto, the default, is large for up to 1,000 lemmas, if the language has a large "
+        "model. Only small ones come with sensetally.",
         rich_help_panel=_MODEL,
     ),
 ]
@@ -106,6 +109,10 @@ Encoder = Annotated[
         help="A model's folder, or another BERT-family encoder: a hub name or a folder.",
         rich_help_panel=_MODEL,
     ),
+]
+Device = Annotated[
+    str | None,
+    Option(help="Run the network on a GPU: cuda, or mps for Apple's.", rich_help_panel=_MODEL),
 ]
 Workers = Annotated[int | None, Option(help="Processes to use; by default, one for each core.")]
 Senses = Annotated[

@@ -8,13 +8,15 @@ from rich.text import Text
 from sensetally.api.show import Overview
 from sensetally.cli.terminal import console
 from sensetally.errors import inert
-from sensetally.tally.entries import Entry, Example, SenseShare, Topic
+from sensetally.tally.entries import Entry, Example, Topic
 from sensetally.tally.manifest import Manifest
+from sensetally.tally.tables import OTHER
 
 _BAR = 16
 _WIDTH_FOR_COLUMNS = 76
 _AROUND = 60
 _WORTH_AN_EXAMPLE = 0.01
+_EXPRESSIONS_NAMED = 5
 
 
 def print_overview(overview: Overview) -> None:
@@ -37,6 +39,8 @@ def print_overview(overview: Overview) -> None:
             )
         )
         out.print(_senses(entry, examples, overview.manifest, out.width))
+        if inside := overview.expressions[lemma]:
+            out.print(_inside(inside), style="dim")
         for caveat in _caveats(entry):
             out.print(caveat, style="yellow")
         out.print()
@@ -51,6 +55,12 @@ def print_overview(overview: Overview) -> None:
         )
     if overview.entries and (source := overview.manifest.source):
         out.print(f"From {source}. For your own corpus: sensetally learn", style="dim")
+
+
+def _inside(counts: Mapping[str, int]) -> str:
+    named = [f"{name} {count:,}" for name, count in list(counts.items())[:_EXPRESSIONS_NAMED]]
+    listed = ", ".join(named) + ", and others" * (len(counts) > len(named))
+    return inert(f"About {sum(counts.values()):,} more count as expressions: {listed}.")
 
 
 def _topics(topics: list[Topic]) -> Table:
@@ -71,6 +81,7 @@ def _summary(overview: Overview) -> Table:
     manifest, totals = overview.manifest, overview.totals
     corpus, settings = manifest.corpus, manifest.settings
     names = ", ".join(corpus.names[:3]) + (" and others" if len(corpus.names) > 3 else "")
+    weight = manifest.calibration.order_weight
     mode = ", unsupervised" if settings.unsupervised else ""
     sample = (
         f"up to {settings.max_usages:,} usages a lemma" if settings.max_usages else "every usage"
@@ -84,6 +95,7 @@ def _summary(overview: Overview) -> Table:
         "Method": f"{settings.method}{mode}; {sample}; seed {settings.seed}",
         "Model": manifest.model.name or manifest.model.size,
         "Group": manifest.group and f"{manifest.group}, which the rows below are of",
+        "Order": weight and f"the dictionary's order of senses is a prior, with weight {weight:g}",
         "Lemmas": f"{totals['lemmas']:,} found; {totals['ambiguous']:,} have several senses, and "
         f"{totals['well_attested']:,} of those have 20 usages or more",
         "Usages": f"about {totals['occurrences']:,} in the corpus; {totals['scored']:,} scored",
@@ -123,7 +135,20 @@ def _senses(entry: Entry, examples: Mapping[str, Example], manifest: Manifest, w
             about += Text("\n") + _quotation(examples[sense.id])
         theirs = [f"{sense.tagged / tagged:.0%}"] if tagged else []
         span = f"{sense.low * 100:.0f}-{sense.high:.0%}"
-        rows.append((f"{sense.share:.0%}", _bar(sense), span, theirs, about))
+        rows.append(
+            (f"{sense.share:.0%}", _bar(sense.share, sense.high, "green"), span, theirs, about)
+        )
+    if entry.has_notable_other:
+        other, low, high = entry.other or 0, entry.other_low or 0, entry.other_high or 0
+        about = Text.assemble(
+            (OTHER, "yellow"),
+            "  Of all usages, those that no listed sense fits. The shares above are of the rest.",
+        )
+        if OTHER in examples:
+            about += Text("\n") + _quotation(examples[OTHER])
+        rows.append(
+            (f"{other:.0%}", _bar(other, high, "yellow"), f"{low * 100:.0f}-{high:.0%}", [], about)
+        )
     if width < _WIDTH_FOR_COLUMNS:
         table = Table(
             Column(justify="right", no_wrap=True),
@@ -141,14 +166,14 @@ def _senses(entry: Entry, examples: Mapping[str, Example], manifest: Manifest, w
         table.add_column(header, justify="right" if header else "left", no_wrap=True)
     table.add_column("sense", overflow="fold")
     for share, bar, span, theirs, about in rows:
-        table.add_row(share, bar, span, *theirs, about)
+        table.add_row(share, bar, span, *(theirs or [""] * bool(tagged)), about)
     return table
 
 
-def _bar(sense: SenseShare) -> Text:
-    filled, reach = round(sense.share * _BAR), round(sense.high * _BAR)
+def _bar(share: float, high: float, colour: str) -> Text:
+    filled, reach = round(share * _BAR), round(high * _BAR)
     return Text.assemble(
-        ("█" * filled, "green"), ("░" * (reach - filled), "dim"), " " * (_BAR - reach)
+        ("█" * filled, colour), ("░" * (reach - filled), "dim"), " " * (_BAR - reach)
     )
 
 

@@ -137,9 +137,10 @@ def compare(
     with terminal.progress_bars() as progress:
         results = sensetally.compare(**options, progress=progress)
     if format == "text":
-        results.tables["shifts"] = results["shifts"].filter("significant")
-    columns = ("lemma", "pos", "from", "from_share", "to", "to_share", "gloss", "example")
-    print_results(results, format, None, columns=columns)
+        from sensetally.analysis.shifts import in_words
+
+        results.tables["shifts"] = in_words(results["shifts"].filter("significant"))
+    print_results(results, format, None)
 
 
 def novel(
@@ -175,7 +176,7 @@ def novel(
     with terminal.progress_bars() as progress:
         results = sensetally.novel(**options, progress=progress)
     if str(draft) != "-":
-        shown = ("lemma", "pos", "score", "share", "words", "example")
+        shown = ("lemma", "pos", "score", "share", "draft", "example")
         print_results(results, format, table, columns=shown)
 
 

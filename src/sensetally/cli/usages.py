@@ -26,6 +26,7 @@ def tag(
     size: shared.Size = None,
     unsupervised: shared.Unsupervised = False,
     encoder: shared.Encoder = None,
+    device: shared.Device = None,
     model: Annotated[
         str | None,
         Option(
@@ -68,11 +69,19 @@ def similar(
     pairs: Annotated[
         Path | None, Option(help="A table of id1 and id2; by default, all pairs of a lemma.")
     ] = None,
+    clusters: Annotated[
+        bool, Option("--clusters", help="Print each usage's cluster, and not the pairs.")
+    ] = False,
+    graph: Annotated[
+        Path | None, Option(help="Write the usage graphs to this folder, in WUG's layout.")
+    ] = None,
+    force: shared.Force = False,
     lang: shared.Lang = None,
     inventory: shared.Inventory = None,
     size: shared.Size = None,
     unsupervised: shared.Unsupervised = False,
     encoder: shared.Encoder = None,
+    device: shared.Device = None,
     model: Annotated[
         str | None,
         Option(

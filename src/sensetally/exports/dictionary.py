@@ -13,15 +13,17 @@ from sensetally.exports.share_tables import filled
 from sensetally.files.spreadsheets import table_bytes
 from sensetally.files.streams import kind_of
 from sensetally.files.table_reader import TABLE_KINDS
-from sensetally.inventory.editing import Wanted, WantedSense, rewrite, rewrite_as_table
+from sensetally.inventory.editing import Wanted, WantedSense, new_lemmas, rewrite, rewrite_as_table
+from sensetally.inventory.formats.base import joined
 from sensetally.inventory.formats.choice import format_of
 from sensetally.inventory.inventory import Inventory
 from sensetally.inventory.overlay import edits_in, is_reordered
-from sensetally.plain_types import Lemma, Sense
+from sensetally.plain_types import Concept, Lemma, Sense
 from sensetally.tally.entries import Entry, SenseShare
 from sensetally.tally.tables import KEY
 from sensetally.tally.tally import Tally
 
+_WORDNET_COLUMNS = dict.fromkeys([*KEY, "id", "gloss", "synonyms", "examples"], pl.String)
 _FORMAT_OF_SUFFIX = {"tei": "tei", "lift": "lift", "sfm": "mdf", "mdf": "mdf"}
 
 
@@ -38,18 +40,17 @@ def dictionary_bytes(inventory: Inventory, wanted: Wanted, kind: str) -> bytes:
     if inventory.origin.kind != "file":
         return table_bytes(_wordnet_rows(inventory, wanted), kind)
     inventory = inventory.unedited
-    if new := [lemma for lemma in wanted if lemma in inventory.unlisted]:
+    new, is_table = new_lemmas(inventory, wanted), kind in TABLE_KINDS or own_format == "table"
+    if not kind or (is_table and (new or kind != kind_of(path))):
+        return table_bytes(rewrite_as_table(inventory, wanted), kind)
+    if new:
         warnings.warn(
-            f"{inventory.label} has no entry for {', '.join(map(str, new))}, so the copy lacks the "
-            "senses that you gave them. They are in the export of --format csv.",
+            f"{inventory.label} has no entry for {', '.join(map(str, new))}, so the copy lacks "
+            "their senses. A copy as a table, such as a .csv file, has them.",
             SensetallyWarning,
             stacklevel=2,
         )
-        wanted = {lemma: own for lemma, own in wanted.items() if lemma not in new}
-    is_other_table = kind in TABLE_KINDS or own_format == "table"
-    if kind and (kind == kind_of(path) or not is_other_table):
-        return b"".join(rewrite(inventory, wanted))
-    return table_bytes(rewrite_as_table(inventory, wanted), kind)
+    return b"".join(rewrite(inventory, {n: own for n, own in wanted.items() if n not in new}))
 
 
 def _with_edits(inventory: Inventory, wanted: Wanted) -> Wanted:
@@ -58,8 +59,9 @@ def _with_edits(inventory: Inventory, wanted: Wanted) -> Wanted:
         edits = {sense.id: sense for sense in entry.senses}
         merged[lemma] = [
             replace(sense, gloss=edit.gloss, examples=edit.examples, parent=edit.parent)
+            if (edit := edits.get(sense.id))
+            else sense
             for sense in wanted.get(lemma) or map(WantedSense, edits)
-            for edit in [edits[sense.id]]
         ]
     return merged
 
@@ -144,33 +146,20 @@ def cautious_order(entry: Entry, senses: Sequence[SenseShare]) -> list[SenseShar
 
 
 def _wordnet_rows(inventory: Inventory, wanted: Wanted) -> pl.DataFrame:
-    """A wordnet has no rows of its own, so it gives those of the lemmas with evidence."""
-    figures = [
-        {"lemma": lemma.word, "pos": lemma.pos, "id": sense.id, **sense.figures}
-        | {"synset": inventory.synset(listed[sense.id])}
-        for lemma, own in wanted.items()
-        for listed in [{one.id: one for one in inventory.senses(inventory.numbers[lemma])}]
-        for sense in own
-    ]
-    rows = listed_rows(inventory, list(wanted))
-    if not figures:
-        return rows
-    table = pl.DataFrame(figures, infer_schema_length=None)
-    return rows.join(table, on=[*KEY, "id"], maintain_order="right")
-
-
-def listed_rows(inventory: Inventory, lemmas: list[Lemma]) -> pl.DataFrame:
-    """These lemmas' senses, as a table that can itself serve as a dictionary."""
-    listed = [
-        (*lemma, sense.id, concept.gloss, " | ".join(concept.words), " | ".join(concept.examples))
-        for lemma in lemmas
-        for sense in (
-            inventory.senses(inventory.numbers[lemma]) if lemma in inventory.numbers else []
-        )
-        for concept in [inventory.concept(sense.concept)]
-    ]
-    return pl.DataFrame(
-        listed,
-        dict.fromkeys([*KEY, "id", "gloss", "synonyms", "examples"], pl.String),
-        orient="row",
-    )
+    """A wordnet has no rows of its own, so it gives those of the wanted lemmas, as a table that can
+    itself serve as a dictionary."""
+    rows = []
+    for lemma, own in wanted.items():
+        number = inventory.numbers.get(lemma)
+        listed = {} if number is None else {one.id: one for one in inventory.senses(number)}
+        for sense in own:
+            old = listed.get(sense.id)
+            concept = (
+                inventory.concept(old.concept)
+                if old
+                else Concept((), sense.gloss or "", tuple(sense.examples))
+            )
+            texts = concept.gloss, joined(concept.words), joined(concept.examples)
+            cells = zip(_WORDNET_COLUMNS, (*lemma, sense.id, *texts), strict=True)
+            rows.append({**dict(cells), **sense.figures, "synset": old and inventory.synset(old)})
+    return pl.DataFrame(rows, None if rows else _WORDNET_COLUMNS, infer_schema_length=None)

@@ -4,10 +4,10 @@ An annotator either knows an item's label, or guesses from a distribution of the
 """
 
 import math
+from itertools import batched
 
 import numpy as np
 
-from sensetally.files.batches import batched
 from sensetally.plain_types import Array
 
 RESTARTS, ITERATIONS = 10, 50

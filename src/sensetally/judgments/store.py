@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import RLock
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from sensetally.errors import InputError, OptionError, StorageError
 from sensetally.files.atomic import replacing
@@ -20,9 +20,9 @@ from sensetally.plain_types import fold
 
 VERSION = 2
 CROWD = "crowd"
-Item: TypeAlias = dict[str, Any]
+type Item = dict[str, Any]
 """`lemma`, `batch`, `usages` (id, context, start, end), `senses` (id, gloss, ...), `control`."""
-Answer: TypeAlias = dict[str, int | None] | list[str] | int | None
+type Answer = dict[str, int | None] | list[str] | int | None
 """Ratings of senses, some labels or words, or one rating. None is "cannot decide"."""
 _APPLICATION = 0x53544C59
 _ADVICE = "Free some space; no acknowledged judgment is lost."

@@ -61,12 +61,16 @@ def check_no_others(folder: Path, files: Collection[str]) -> None:
         )
 
 
+def wug_name(lemma: str) -> str:
+    return re.sub(r"[^\w-]", "_", lemma or "all")
+
+
 def wug_files(judgments: Judgments) -> dict[str, bytes]:
     if judgments.task != USIM or judgments.scale[0] <= 0:
         raise OptionError("The WUG layout holds usage similarity on a scale from 1. Use phitag.")
     files = {}
     for (lemma,), rows in judgments.rows.group_by("lemma", maintain_order=True):
-        own = "data/" + re.sub(r"[^\w-]", "_", lemma or "all")
+        own = f"data/{wug_name(lemma)}"
         uses = [
             (
                 lemma,
@@ -86,7 +90,7 @@ def wug_files(judgments: Judgments) -> dict[str, bytes]:
             "lemma pos date grouping identifier description context indexes_target_token "
             "indexes_target_sentence"
         )
-        files[f"{own}/uses.csv"] = _tsv(header, uses)
+        files[f"{own}/uses.csv"] = tsv_bytes(header, uses)
         cells = rows.select(
             "usage",
             "other",
@@ -95,11 +99,11 @@ def wug_files(judgments: Judgments) -> dict[str, bytes]:
             "comment",
             "lemma",
         )
-        files[f"{own}/judgments.csv"] = _tsv(
+        files[f"{own}/judgments.csv"] = tsv_bytes(
             "identifier1 identifier2 annotator judgment comment lemma", cells.rows()
         )
         if judgments.scale != (1, 4):  # The layout has no place for another scale.
-            files[f"{own}/scale.txt"] = _tsv("{:g}-{:g}".format(*judgments.scale), [])
+            files[f"{own}/scale.txt"] = tsv_bytes("{:g}-{:g}".format(*judgments.scale), [])
     return files
 
 
@@ -149,19 +153,19 @@ def phitag_files(judgments: Judgments) -> dict[str, bytes]:
         for key, u in judgments.usages.items()
     ]
     header = "dataID context indices_target_token indices_target_sentence lemma"
-    files = {"uses.tsv": _tsv(header, uses)}
+    files = {"uses.tsv": tsv_bytes(header, uses)}
     instances = dict.fromkeys(("-".join(one), ",".join(one), labels, "-") for one in data)
-    files["instances.tsv"] = _tsv("instanceID dataIDs label_set non_label", instances)
+    files["instances.tsv"] = tsv_bytes("instanceID dataIDs label_set non_label", instances)
     answers = rows.select(pl.col("answer", "comment").fill_null("-"), "annotator").rows()
     cells = (("-".join(one), *rest) for one, rest in zip(data, answers, strict=True))
-    files["judgments.tsv"] = _tsv("instanceID label comment annotator", cells)
+    files["judgments.tsv"] = tsv_bytes("instanceID label comment annotator", cells)
     if judgments.task in (WSSIM, WSBEST):
         listed = ((sense, gloss, lemma) for (lemma, sense), gloss in glosses.items())
-        files["senses.tsv"] = _tsv("senseID definition lemma", listed)
+        files["senses.tsv"] = tsv_bytes("senseID definition lemma", listed)
     return files
 
 
-def _tsv(header: str, rows: Iterable[Sequence[str | None]]) -> bytes:
+def tsv_bytes(header: str, rows: Iterable[Sequence[str | None]]) -> bytes:
     """These layouts have no quoting, so a tab or line end becomes a space; spans still hold."""
     lines = (
         "\t".join(re.sub(r"[\t\r\n]", " ", cell or "") for cell in row)

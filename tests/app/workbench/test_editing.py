@@ -128,7 +128,8 @@ def test_a_word_that_the_dictionary_lacks_can_be_given_senses(tab):
     assert "no senses" in own.word("barn.n")["word"]["sides"][0]["problem"]
     own.edit("add", "barn.n", gloss="a farm building")
     assert sensetally.load("t")["barn.n"].first.gloss == "a farm building"
-    assert "no entry for barn.n" in unquote(own.download("edited").headers["X-Note"])
+    last = own.download("edited").text.splitlines()[-1]
+    assert last.startswith("barn") and "a farm building" in last
     assert "a farm building" in own.download("shares").text
     assert own.undo("barn.n")["word"]["senses"] == []
 

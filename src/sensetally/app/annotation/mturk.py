@@ -123,7 +123,7 @@ def _filled(row: Mapping[str, Any], place: str) -> dict[str, list[str]]:
                 cells |= {f"{name}.{option}": str(is_on) for option, is_on in value.items()}
             elif value is not None:
                 cells[name] = "|".join(value) if isinstance(value, list) else str(value)
-    except (ValueError, LookupError, AttributeError, TypeError):
+    except ValueError, LookupError, AttributeError, TypeError:
         raise InputError(f"{place}: Answer.taskAnswers is broken.") from None
     fields: dict[str, list[str]] = {}
     for column, cell in cells.items():

@@ -1,13 +1,11 @@
 """Values as the pages get them. Every rule is applied here, so that the pages only draw."""
 
-from typing import TypeAlias
-
 import msgspec
 import polars as pl
 
-Figures: TypeAlias = tuple[int, int, int]
+type Figures = tuple[int, int, int]
 """A share and its interval, in per cent."""
-Marked: TypeAlias = list[str]
+type Marked = list[str]
 """A sentence, as the text before its word, the word, and the text after."""
 
 _TEXT, _START, _END = pl.col("text").str, pl.col("start"), pl.col("end")

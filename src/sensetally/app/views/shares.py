@@ -135,7 +135,7 @@ def _groups(tally: Tally, lemmas: Sequence[Lemma]) -> dict[Lemma, list[Shares]]:
             Shares(
                 row["count"],
                 row["usages"],
-                list(map(figures, row["share"], row["low"], row["high"])),
+                list(map(figures, row["share"], row["low"], row["high"], strict=True)),
                 _other(row),
                 group=places[row["group"]],
             )

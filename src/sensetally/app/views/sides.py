@@ -37,7 +37,7 @@ def short_names(paths: Sequence[str]) -> list[str]:
         sizes = (size for size in range(1, len(own)) if endings[own[-size:]] == 1)
         return "/".join(own[-size:]) if (size := next(sizes, 0)) else path
 
-    return list(map(short, paths, each))
+    return list(map(short, paths, each, strict=True))
 
 
 def group_names(tally: Tally) -> dict[str, str]:

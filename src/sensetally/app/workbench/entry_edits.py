@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from itertools import count, groupby
-from typing import TypeAlias
 
 import msgspec
 import polars as pl
@@ -215,4 +214,4 @@ class Restore(_Edit):
         return "Restored the dictionary's entry"
 
 
-Edit: TypeAlias = Reword | Add | Merge | Remove | Move | Rank | Pick | Unpick | Restore
+type Edit = Reword | Add | Merge | Remove | Move | Rank | Pick | Unpick | Restore

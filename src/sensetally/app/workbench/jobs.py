@@ -6,13 +6,12 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from sensetally.app.views.plain import View
 from sensetally.errors import SensetallyError, SensetallyWarning
 from sensetally.plain_types import Progress
 
-_Result = TypeVar("_Result")
 _remarks: contextvars.ContextVar[list[str]] = contextvars.ContextVar("remarks")
 _running: "set[Job[Any]]" = set()
 _SECONDS_TO_STOP = 10
@@ -28,9 +27,9 @@ class Working(View):
     """Of the stage, where that is known."""
 
 
-class Job(Generic[_Result]):
-    def __init__(self, work: Callable[[Progress], _Result]) -> None:
-        self.result: _Result | None = None
+class Job[Result]:
+    def __init__(self, work: Callable[[Progress], Result]) -> None:
+        self.result: Result | None = None
         self.problem: str | None = None
         self.remarks: list[str] = []
         self._working, self._halt = Working("Starting"), threading.Event()
@@ -51,7 +50,7 @@ class Job(Generic[_Result]):
         self._working = Working("Stopping")
         self._halt.set()
 
-    def _run(self, work: Callable[[Progress], _Result]) -> None:
+    def _run(self, work: Callable[[Progress], Result]) -> None:
         try:
             with remarks() as self.remarks:
                 self.result = work(self._progress)
