@@ -6,7 +6,9 @@ from benchmarks import (
     labelling,
     languages,
     opening,
+    peers,
     quality,
+    readings,
     speed,
     topics,
     workbench,
@@ -14,11 +16,12 @@ from benchmarks import (
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (
-    *(quality.quality, quality.sample_size, speed.encoder, speed.learn, speed.latency),
-    commands.commands,
-    *(speed.scan, topics.topic_speed, topics.topic_shares, graded.graded, graded.judgments),
-    *(languages.languages, languages.lemmas, languages.proposals),
-    *(workbench.compare, workbench.novel, workbench.refine),
+    *(quality.quality, quality.shipped, quality.unsupervised, quality.other, quality.sample_size),
+    *(readings.readings, readings.expressions),
+    *(languages.dictionaries, languages.languages, languages.lemmas, languages.proposals),
+    *(graded.graded, graded.comedi, graded.judgments, topics.topic_speed, topics.topic_shares),
+    *(peers.encoder, peers.tagging, speed.learn, speed.scan, speed.latency, commands.commands),
+    *(workbench.compare, workbench.refine),
     *(labelling.labelling, opening.opening, opening.report, opening.synthetic_tally),
 ):
     app.command()(command)

@@ -6,15 +6,19 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from scipy.stats import spearmanr
 
 import sensetally
 from benchmarks.common import DATA, command_seconds, heading, row, seconds
 from sensetally.judgments.read import read_matrix
+from sensetally.plain_types import no_progress
+from sensetally.sense_model.similarity import similarities
+from training.calibration.pairs import comedi_pairs
 
 GRADED = DATA / "graded"
 
 
-def graded() -> None:
+def graded(baselines: bool = True) -> None:
     """Ours, McCarthy's models and people, on each set of ratings."""
     warnings.simplefilter("ignore")
     for name, models in (
@@ -23,11 +27,25 @@ def graded() -> None:
         ("usim2-means", ["all"]),
         ("dwug-en", []),
     ):
-        table = sensetally.evaluate_graded(GRADED / name, models=models)["scores"]
+        table = sensetally.evaluate_graded(GRADED / name, models=models * baselines)["scores"]
         heading(name, *table.columns[1:])
         for cells in table.rows():
             if name == "wssim1" or not cells[0].startswith("annotator"):
                 row(*cells)
+
+
+def comedi(size: str = "small") -> None:
+    """Similarity in other languages, on CoMeDi's development pairs, with no dictionary."""
+    heading(f"CoMeDi dev, {size}", "Pairs", "Spearman")
+    for code, name in (("de", "german"), ("es", "spanish"), ("sv", "swedish")):
+        model = sensetally.SenseModel.load(size, lang=code, inventory="none")
+        scores = np.hstack(
+            [
+                (similarities(model, pairs.usages, pairs.places, 1, no_progress), pairs.targets)
+                for pairs in comedi_pairs(GRADED / "comedi/dev" / name)
+            ]
+        )
+        row(name.capitalize(), scores.shape[1], spearmanr(*scores).statistic)
 
 
 def judgments() -> None:

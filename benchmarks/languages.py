@@ -6,14 +6,17 @@ import tarfile
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 
+import sensetally
 from benchmarks.common import DATA, heading, row
-from benchmarks.quality import finding
+from benchmarks.dictionaries import of_items
+from benchmarks.readings import finding
 from sensetally.corpus.tagged import read_conllu
 from sensetally.evaluation.gold import read_raganato
 from sensetally.files.streams import Source
@@ -26,17 +29,52 @@ from sensetally.language.registry import default_dictionary, find_word, open_lan
 from sensetally.plain_types import PARTS_OF_SPEECH, Lemma, Tag, Token, Usage, fold
 from sensetally.sense_model.model import SenseModel
 from sensetally.sense_model.tagging import Tagger
+from training.items import Entries
+from training.sources.multilingual import ELEXIS, elexis_items
 
 _INFLECTING = ("de", "fr", "es", "pt", "it", "nl", "ru", "sv", "pl", "fi")
 _TREEBANKS = (*_INFLECTING, "id", "ja", "zh")
 _JAPANESE_DOCUMENTS = 8
 
 
-def languages() -> None:
-    """Sense tags against each language's gold or silver set."""
-    heading("Tags", "Usages", "Sense listed", "F1", "F1 where listed", "First listed", "Random")
-    for code, usages in (("it", _italian()), ("ja", _japanese()), ("id", _indonesian())):
-        model, usages = SenseModel.load(lang=code), list(usages)
+def dictionaries(size: str = "small", encoder: str | None = None, only: str = "") -> None:
+    """Each language against a real dictionary of its own."""
+    model = {"encoder": encoder} if encoder else {"size": size}
+    heading(
+        f"ELEXIS tune, ambiguous words, {encoder or size}", "Usages", "Accuracy", "Intervals hold"
+    )
+    for code in only.split(",") if only else ELEXIS:
+        trial = of_items(
+            elexis_items(DATA / "gold/elexis-wsd", code, entries := Entries())[1], entries
+        )
+        right, held = (
+            trial.accuracy(lang=code, **model),
+            trial.evaluated(lang=code, **model).interval_coverage,
+        )
+        row(language_name(code), len(trial.usages), f"{right:.1f}", f"{held:.1%}")
+    usages, dictionary = (
+        DATA / f"gold/russian-active/{name}.jsonl.xz" for name in ("usages", "dictionary")
+    )
+    russian = sensetally.evaluate(
+        usages, tally=sensetally.learn(usages=usages, inventory=dictionary, lang="ru", **model)
+    )
+    heading("Shares", "JSD", "Intervals hold", "Mean width")
+    row(
+        "Russian",
+        russian.summary[0].jsd,
+        f"{russian.interval_coverage:.1%}",
+        russian.interval_width,
+    )
+
+
+def languages(size: str = "small", only: str = "it,es,fr,id,ja") -> None:
+    """Sense tags against each language's wordnet."""
+    heading(
+        f"Tags, {size}", "Usages", "Sense listed", "F1", "F1 where listed", "First listed", "Random"
+    )
+    for code in only.split(","):
+        model = SenseModel.load(size, lang=code)
+        usages = list({"ja": _japanese, "id": _indonesian}.get(code, partial(_semeval, code))())
         inventory = model.inventory
         known = [usage for usage in usages if usage.lemma in inventory.numbers]
         ids = [[sense.id for sense in inventory.senses(inventory.numbers[u.lemma])] for u in known]
@@ -138,8 +176,8 @@ def _with_plain_lemma(line: str) -> str:
     return "\t".join(cells)
 
 
-def _italian() -> list[Usage]:
-    return list(read_raganato(DATA / "gold/semeval-it/semeval2013-it.data.xml"))
+def _semeval(code: str) -> list[Usage]:
+    return list(read_raganato(next(DATA.glob(f"gold/semeval-*/semeval2013-{code}.data.xml*"))))
 
 
 def _japanese() -> Iterator[Usage]:

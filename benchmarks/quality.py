@@ -1,52 +1,130 @@
 """The quality of shares and tags, beside the published figures."""
 
-import csv
-import tempfile
-from collections import Counter
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
+import polars as pl
+from sklearn.metrics import roc_auc_score
 
 import sensetally
-from benchmarks.common import DATA, GOLD_SEMCOR, heading, row
-from sensetally.corpus.tagged import read_conllu
+from benchmarks.common import DATA, GOLD_SEMCOR, WIKI, heading, row
+from benchmarks.dictionaries import (
+    Trial,
+    of_items,
+    with_the_learners_dictionary,
+    with_wordnets_glosses,
+)
 from sensetally.evaluation.gold import read_gold
 from sensetally.evaluation.scores import OURS, Evaluation
-from sensetally.files.streams import Source
 from sensetally.inventory.inventory import open_inventory
-from sensetally.plain_types import PARTS_OF_SPEECH, Lemma, Tag, fold
+from sensetally.language.english import English
+from training.items import Entries
+from training.sources.dictionaries import dictionary_lessons, is_held_out
 
 KOELING = {"bnc": ".211 / .635", "sports": ".318 / .534", "finance": ".345 / .604"}
+ALL = DATA / "gold/wsd-raganato2017/ALL"
 THESIS = ".142 / .728"
 
 
-def quality(tally: Path | None = None) -> None:
-    """Every figure of docs/quality.md. TALLY is one learned from a whole corpus."""
+def quality(size: str = "small") -> None:
+    """Shares and tags in English."""
     wordnet = open_inventory("wordnet")
-    gold = read_gold([GOLD_SEMCOR], wordnet)
-    heading("Shares", "JSD / ERR", "Published", "Intervals hold", "Mean width")
-    default = sensetally.evaluate(GOLD_SEMCOR)
+    gold, koeling = (
+        read_gold(paths, wordnet) for paths in ([GOLD_SEMCOR], list(map(_koeling, KOELING)))
+    )
+    heading(f"Shares, {size}", "JSD / ERR", "Published", "Intervals hold", "Mean width")
+    default = sensetally.evaluate(GOLD_SEMCOR, size=size)
     _shares("GoldSemCor", default, THESIS)
-    _shares("GoldSemCor, `--unsupervised`", sensetally.evaluate(GOLD_SEMCOR, unsupervised=True))
-    with tempfile.TemporaryDirectory() as folder:
-        bare = _bare_definitions(list(gold.weights), Path(folder))
-        _shares("GoldSemCor, bare definitions", sensetally.evaluate(GOLD_SEMCOR, inventory=bare))
-    _shares("GoldSemCor as raw text", _from_raw_text(gold))
-    if tally:
-        _shares("GoldSemCor, a corpus's tally", sensetally.evaluate(GOLD_SEMCOR, tally=tally))
+    _shares("GoldSemCor as raw text", _from_raw_text(gold, size))
     for system in ("SemCor", "SemCor + 1", "uniform"):
         row(f"GoldSemCor, baseline: {system}", _pair(default, system), "", "", "")
     for name, published in KOELING.items():
-        _shares(f"Koeling {name}", sensetally.evaluate(_koeling(name)), published)
+        _shares(f"Koeling {name}", sensetally.evaluate(_koeling(name), size=size), published)
+    for name, trial in {
+        "GoldSemCor, bare definitions": with_wordnets_glosses(gold.usages),
+        "GoldSemCor, learner's dictionary": with_the_learners_dictionary("goldsemcor", gold.usages),
+        "Koeling, learner's dictionary, bare": with_the_learners_dictionary(
+            "koeling2005", koeling.usages
+        ).bare(),
+    }.items():
+        _shares(name, trial.evaluated(size=size), "")
 
-    sets = DATA / "gold/wsd-raganato2017"
-    untouched = [p for p in sets.iterdir() if p.is_dir() and p.name not in ("ALL", "semeval2007")]
-    heading("Tags (F1)", "Usages", "sensetally", "First sense")
-    _tags("ALL", sensetally.evaluate(sets / "ALL"), detailed=True)
-    _tags("ALL without semeval2007", sensetally.evaluate(untouched))
-    _tags("ALL, `--unsupervised`", sensetally.evaluate(sets / "ALL", unsupervised=True))
-    heading("Lemma and part of speech", "Recall", "Precision")
-    row("UD English test", *finding(DATA / "corpora/ud/en_ewt-ud-test.conllu.xz"))
+    heading(f"Tags (F1), {size}", "Usages", "sensetally", "First sense")
+    _tags("ALL", sensetally.evaluate(ALL, size=size), detailed=True)
+    wiktionary = _wiktionary()
+    row(
+        "Wiktionary's examples, held-out words",
+        len(wiktionary.usages),
+        f"{wiktionary.accuracy(size=size):.1f}",
+        "",
+    )
+
+
+def shipped() -> None:
+    """The shipped table's shares, and its first sense beside WordNet's."""
+    wordnet, table = open_inventory("wordnet"), sensetally.load("wikipedia")
+    heading("Shares", "JSD / ERR", "Published", "Intervals hold", "Mean width")
+    _shares("GoldSemCor, the shipped table", sensetally.evaluate(GOLD_SEMCOR, tally=table))
+    usages = read_gold([ALL], wordnet).usages
+    firsts = [wordnet.senses(wordnet.numbers[usage.lemma])[0].id for usage in usages]
+    ours = [
+        table[u.lemma].first.id if u.lemma in table else first
+        for u, first in zip(usages, firsts, strict=True)
+    ]
+    hits = (
+        [sense in u.gold for sense, u in zip(own, usages, strict=True)] for own in (ours, firsts)
+    )
+    heading("First sense on ALL: the shipped table's", "WordNet's")
+    row(*(f"{100 * np.mean(own):.1f}" for own in hits))
+
+
+def unsupervised(size: str = "small") -> None:
+    """The row that is like for like with the thesis: no sense tags, and Wikipedia's raw text."""
+    lemmas = list(map(str, read_gold([GOLD_SEMCOR], open_inventory("wordnet")).weights))
+    tally = sensetally.learn(
+        sorted(WIKI.glob("enwiki*")), lemmas=lemmas, unsupervised=True, size=size
+    )
+    heading(f"Shares, {size}", "JSD / ERR", "Published", "Intervals hold", "Mean width")
+    _shares(
+        "GoldSemCor, `--unsupervised`, from Wikipedia",
+        sensetally.evaluate(GOLD_SEMCOR, tally=tally),
+    )
+
+
+def other(size: str = "small") -> None:
+    """Each entry whole, and without its commonest sense."""
+    usages = read_gold([GOLD_SEMCOR], open_inventory("wordnet")).usages
+    learners = with_the_learners_dictionary("goldsemcor", usages)
+    heading(f"other on GoldSemCor, {size}", "AUC over usages", "Mean error", "Intervals hold")
+    for name, trial in {
+        "Learner's dictionary": learners,
+        "Learner's dictionary, bare": learners.bare(),
+        "WordNet's glosses, bare": with_wordnets_glosses(usages),
+    }.items():
+        table = pl.concat(_other(one, size) for one in (trial, trial.without_commonest_senses()))
+        lemmas = table.group_by("lemma", "senses").mean()
+        held = lemmas["gold"].is_between(lemmas["low"] - 1e-9, lemmas["high"] + 1e-9).mean()
+        error = (lemmas["gold"] - lemmas["other"]).abs().mean()
+        row(name, roc_auc_score(table["gold"] > 0.5, table["chance"]), error, f"{held:.1%}")
+
+
+def _other(trial: Trial, size: str) -> pl.DataFrame:
+    with trial.files() as (usages, dictionary):
+        tally = sensetally.learn(usages=usages, inventory=dictionary, size=size)
+    chances, entries = dict(tally.usages()["id", "other"].rows()), dict(tally)
+    return pl.DataFrame(
+        {
+            "lemma": str(usage.lemma),
+            "senses": len((entry := entries[str(usage.lemma)]).senses),
+            "gold": usage.gold.get("other", 0) / sum(usage.gold.values()),
+            "chance": chances[str(number)],
+            "other": entry.other,
+            "low": entry.other_low,
+            "high": entry.other_high,
+        }
+        for number, usage in enumerate(trial.usages)
+    )
 
 
 def sample_size() -> None:
@@ -60,35 +138,6 @@ def sample_size() -> None:
                 np.mean([sensetally.evaluate(path, tally=t).summary[0].jsd for t in tallies])
             )
         row(size, *errors)
-
-
-def finding(treebank: Path, inventory: str = "wordnet", **options: str) -> tuple[float, float]:
-    """Of the content words that the dictionary has, the share found with the right lemma and part
-    of speech; and of the usages found, the share that are such words."""
-    listed = open_inventory(inventory).numbers
-    passages = list(read_conllu(Source(treebank).lines(), treebank.name))
-    gold = {
-        (number, token.start, token.end): lemma
-        for number, passage in enumerate(passages, 1)
-        for token in passage.tokens
-        if token.tag < Tag.NAME
-        and (lemma := Lemma(fold(token.lemma), PARTS_OF_SPEECH[token.tag])) in listed
-    }
-    counts, cursor = Counter(), {}
-    texts = [passage.text for passage in passages]
-    for one in sensetally.tag_text(texts, inventory=inventory, **options):
-        cursor[one.line] = base = texts[one.line - 1].index(one.context, cursor.get(one.line, 0))
-        start, end = base + one.start, base + one.end
-        inside = [t for t in passages[one.line - 1].tokens if start <= t.start and t.end <= end]
-        words = [gold.get((one.line, token.start, token.end)) for token in inside]
-        if len(inside) > 1:  # The treebank has no expressions: one is right if a word of it is.
-            right = any(word and word.pos == one.pos for word in words)
-            counts["recalled"] += right * sum(map(bool, words))
-        else:
-            right = words == [Lemma(one.lemma, one.pos)]
-            counts["recalled"] += right
-        counts.update(found=1, right=int(right))
-    return counts["recalled"] / len(gold), counts["right"] / counts["found"]
 
 
 def _koeling(name: str) -> Path:
@@ -114,21 +163,17 @@ def _tags(name: str, evaluation: Evaluation, *, detailed: bool = False) -> None:
         row(label, ours.usages, f"{ours.f1 * 100:.1f}", f"{first.f1 * 100:.1f}")
 
 
-def _bare_definitions(lemmas: list[Lemma], folder: Path) -> Path:
-    wordnet, path = open_inventory("wordnet"), folder / "bare.csv"
-    with path.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows(
-            [("lemma", "pos", "id", "gloss")]
-            + [
-                (*lemma, sense.id, wordnet.concept(sense.concept).gloss)
-                for lemma in lemmas
-                for sense in wordnet.senses(wordnet.numbers[lemma])
-            ]
-        )
-    return path
+def _wiktionary() -> Trial:
+    entries, path = Entries(), DATA / "inventories/wiktionary-en/senses.jsonl.xz"
+    items = chain.from_iterable(
+        dictionary_lessons(path, English(open_inventory("wordnet")), entries)
+    )
+    return of_items(
+        [item for item in items if is_held_out(entries[item.senses[0].entry].word)], entries
+    )
 
 
-def _from_raw_text(gold) -> Evaluation:
+def _from_raw_text(gold, size: str) -> Evaluation:
     texts = dict.fromkeys(usage.context for usage in gold.usages)
-    tally = sensetally.learn_text(list(texts), lemmas=list(map(str, gold.weights)))
+    tally = sensetally.learn_text(list(texts), lemmas=list(map(str, gold.weights)), size=size)
     return sensetally.evaluate(GOLD_SEMCOR, tally=tally)

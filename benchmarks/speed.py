@@ -1,4 +1,4 @@
-"""The speed and memory of the encoder and of `learn`."""
+"""The speed and memory of `learn`, and of short commands."""
 
 import re
 import sys
@@ -8,12 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import WIKI, command_seconds, heading, row, seconds, watch
-from sensetally.corpus.stream import FileCorpus
-from sensetally.encoder.prepare import Weights
-from sensetally.encoder.runtime import Encoder
+from benchmarks.common import WIKI, command_seconds, heading, row, watch
 from sensetally.files.streams import Source
-from sensetally.sense_model.card import MODELS, read_card
 
 _LEARN = """
 import logging, sys, sensetally
@@ -21,33 +17,6 @@ logging.basicConfig(stream=sys.stdout)
 logging.getLogger("sensetally").setLevel("DEBUG")
 sensetally.learn(sys.argv[1], output=sys.argv[2], workers=int(sys.argv[3]))
 """
-
-
-def encoder() -> None:
-    """Our encoder beside PyTorch in float32: the same model, sentences and core."""
-    import sentencex
-    import torch
-    from transformers import AutoModel, AutoTokenizer
-
-    chunk = next(FileCorpus(WIKI / "enwiki-part1.txt.xz").chunks(400_000))
-    texts = [s.strip() for *_, passage in chunk for s in sentencex.segment("en", passage.text)]
-    texts = sorted((text for text in texts if 0 < len(text) < 400), key=len)
-    ours = Encoder(Weights(base := read_card(MODELS / "en-small").base))
-    ours.encode_spans([("warm", 0, 1)])
-    torch.set_num_threads(1)
-    tokenizer, model = (c.from_pretrained(base) for c in (AutoTokenizer, AutoModel))
-
-    @torch.inference_mode()
-    def theirs() -> None:
-        for at in range(0, len(texts), 32):
-            model(**tokenizer(texts[at : at + 32], padding=True, return_tensors="pt"))
-
-    pieces = sum(map(len, tokenizer(texts)["input_ids"]))
-    peer = seconds(theirs)
-    own = seconds(lambda: ours.encode_spans([(text, 0, 1) for text in texts]))
-    heading("Encoder", "Word pieces a second", "Speed-up")
-    row("PyTorch float32", f"{pieces / peer:,.0f}", "")
-    row("sensetally", f"{pieces / own:,.0f}", f"{peer / own:.1f}x")
 
 
 def learn(

@@ -16,7 +16,6 @@ from sensetally.methods.topics.hca import Hca
 
 EXAMPLE = DATA / "gold/lexsemtm-gold/example_senselearn_data"
 _SWEEPS = 300
-_THESIS_OVER_TOMOTOPY = 3.7
 
 
 def topic_speed() -> None:
@@ -32,40 +31,26 @@ def topic_speed() -> None:
         f"{len(documents):,} documents, {len(bags.words):,} tokens, {len(bags.vocabulary):,} types"
     )
 
-    def peer(**options: float) -> float:
-        model = tomotopy.HDPModel(initial_k=2, seed=0, **options)
+    def peer(model: tomotopy.LDAModel) -> float:
         for words in np.split(bags.words, bags.bounds[1:-1]):
             model.add_doc([bags.vocabulary[word] for word in words])
-        if options:
-            model.optim_interval = 0
         return seconds(lambda: model.train(_SWEEPS, workers=1))
 
     _hca(bags, True).run(10), hdp.Hdp(bags, np.random.default_rng(0)).run(10)
-    default = peer()
-    same = peer(alpha=hdp.DOCUMENT_CONCENTRATION, gamma=hdp.TOP_CONCENTRATION, eta=hdp.WORD_PRIOR)
+    lda = peer(tomotopy.LDAModel(k=10, seed=0))
+    priors = {"alpha": hdp.DOCUMENT_CONCENTRATION, "gamma": hdp.TOP_CONCENTRATION}
+    fixed = tomotopy.HDPModel(initial_k=2, seed=0, eta=hdp.WORD_PRIOR, **priors)
+    fixed.optim_interval = 0
+    same = peer(fixed)
     heading("Model", "Seconds", "Of tomotopy's")
-    row("tomotopy `HDPModel`", f"{default:.1f}", "")
+    row("tomotopy `LDAModel`, 10 topics", f"{lda:.1f}", "")
     for name, bursty in (("HCA with burstiness", True), ("HCA without", False)):
         taken = seconds(lambda bursty=bursty: _hca(bags, bursty).run(_SWEEPS))
-        row(name, f"{taken:.1f}", f"{taken / default:.2f}")
+        row(name, f"{taken:.1f}", f"{taken / lda:.2f}")
     row("tomotopy `HDPModel`, our hyperparameters", f"{same:.1f}", "")
     taken = seconds(lambda: hdp.Hdp(bags, np.random.default_rng(0)).run(_SWEEPS))
     row("HDP", f"{taken:.1f}", f"{taken / same:.2f}")
 
-    rows = []
-    for (
-        usage
-    ) in usages:  # The thesis's files add the neighbouring sentences, which `context` omits.
-        before = usage.context[: usage.start].rpartition(" . ")[2]
-        context = before + usage.context[usage.start :].partition(" . ")[0]
-        span = {"start": len(before), "end": len(before) + usage.end - usage.start}
-        rows.append({"lemma": "jewel", "pos": "n", "context": context, **span})
-    taken = seconds(lambda: sensetally.learn(usages=rows[::80][:100], workers=1), repeats=3)
-    row(
-        "`context`, 100 usages",
-        f"{taken:.2f}",
-        f"1/{default * _THESIS_OVER_TOMOTOPY / taken:.0f} of the thesis's program",
-    )
     _scaling(documents)
 
 

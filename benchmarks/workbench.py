@@ -1,7 +1,6 @@
-"""How well `compare`, `novel` and `refine` do."""
+"""How well `compare` and `refine` do."""
 
 import random
-import tempfile
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,14 +9,12 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from scipy.stats import spearmanr
-from sklearn.metrics import roc_auc_score
 
 import sensetally
 from benchmarks.common import DATA, GOLD_SEMCOR, WIKI, heading, row
 from sensetally.api.learn import learn_from
 from sensetally.corpus.stream import FileCorpus
 from sensetally.evaluation.gold import read_gold
-from sensetally.exports.dictionary import listed_rows
 from sensetally.inventory.inventory import open_inventory
 from sensetally.judgments.judgments import WSBEST, checked, frame_of
 from sensetally.plain_types import Lemma, Usage
@@ -48,7 +45,7 @@ def compare(lemmas: int = 400) -> None:
     heading("compare", "Result")
     row(
         "Lemmas flagged between two halves of a corpus",
-        f"{halves['significant'].sum()} of {halves['q'].count()}",
+        f"{halves['significant'].sum()} of {halves['usage_q'].count()}",
     )
 
     trials = pl.concat(_planted(random.Random(seed)) for seed in range(3))
@@ -67,7 +64,7 @@ def compare(lemmas: int = 400) -> None:
         "shifts"
     ]
     joined = change.join(shifts, on="lemma", how="left").fill_null(0)
-    for column in ("score", "jsd", "mismatch"):
+    for column in ("score", "distance", "jsd", "mismatch"):
         row(
             f"Spearman of `{column}` with DWUG's graded change",
             spearmanr(joined[column], joined["change_graded"]).statistic,
@@ -98,86 +95,6 @@ def _planted(rng: random.Random) -> pl.DataFrame:
         drawn += [replace(u, group=str(n)) for n in (0, 1) for u in (extra[n] + rest[n::2])[:_SIDE]]
     shifts = sensetally.compare(learn_from(drawn, {"group_by": "group"}))["shifts"]
     return shifts.select("significant", planted=pl.col("lemma").is_in(shifted))
-
-
-def novel() -> None:
-    """Whether `novel` tells GoldSemCor's lemmas that have lost a sense from whole ones."""
-    wordnet = open_inventory("wordnet")
-    gold = read_gold([GOLD_SEMCOR], wordnet)
-    shares = {
-        (lemma, s): n / sum(own.values())
-        for lemma, own in gold.weights.items()
-        for s, n in own.items()
-    }
-    heading("novel, AUC", "Senses of 20% or more", "Senses of 5% to 20%")
-    whole = sensetally.learn(usages=_rows(gold.usages))
-    row("WordNet", *_areas(_scores_in_wordnet(whole, gold.usages, shares), shares))
-    others = random.Random(0).sample(
-        [one for one in wordnet.lemmas if one.pos == "n" and one not in gold.weights], 450
-    )
-    bare = listed_rows(wordnet, [*gold.weights, *others]).drop("synonyms", "examples")
-    row(
-        "500 entries of bare definitions",
-        *_areas(_scores_in_table(bare, gold.usages, shares), shares),
-    )
-
-
-def _scores_in_wordnet(tally, usages: Sequence[Usage], shares) -> dict:
-    """A sense's vectors do not depend on its sisters, so leaving out its row deletes it."""
-    from sensetally.analysis import novelty
-    from sensetally.api.models import model_of
-    from sensetally.sense_model.finding import usage_vectors
-
-    model, scores = model_of(tally), {}
-    for lemma in {lemma for lemma, _ in shares}:
-        vectors = usage_vectors(
-            model, [(u.context, u.start, u.end) for u in usages if u.lemma == lemma]
-        )
-        number, groups = model.inventory.numbers[lemma], novelty.candidate_groups(vectors)
-        ids = np.array([sense.id for sense in model.inventory.senses(number)])
-        senses, background = (
-            model.sense_vectors.of([number])[number],
-            novelty.open_background(model, "n"),
-        )
-        for gone in (None, *(s for own, s in shares if own == lemma)):
-            features, _ = novelty.novelty_features(
-                vectors, groups, senses[ids != gone], number, background, model
-            )
-            scores[lemma, gone] = (features @ model.calibration.novelty).max()
-    return scores
-
-
-def _scores_in_table(dictionary: pl.DataFrame, usages: Sequence[Usage], shares) -> dict:
-    """Each round deletes one sense from each lemma, and runs the whole command."""
-    lemmas, scores = sorted({lemma for lemma, _ in shares}), {}
-    doomed = {
-        one: [None, *(s for (own, s), share in shares.items() if own == one and share >= 0.05)]
-        for one in lemmas
-    }
-    with tempfile.TemporaryDirectory() as folder:
-        for turn in range(max(map(len, doomed.values()))):
-            gone = {lemma: own[turn] for lemma, own in doomed.items() if turn < len(own)}
-            dictionary.filter(~pl.col("id").is_in([s for s in gone.values() if s])).write_csv(
-                path := Path(folder, f"{turn}.csv")
-            )
-            tally = sensetally.learn(
-                usages=_rows([u for u in usages if u.lemma in gone]), inventory=path
-            )
-            for word, pos, score in sensetally.novel(tally, all_lemmas=True)["candidates"][
-                "lemma", "pos", "score"
-            ].rows():
-                scores[Lemma(word, pos), gone[Lemma(word, pos)]] = score
-    return scores
-
-
-def _areas(scores: dict, shares: dict) -> list[float]:
-    areas = []
-    for low, high in ((0.2, 1.01), (0.05, 0.2)):
-        keys = [key for key in scores if key[1] is None or low <= shares[key] < high]
-        areas.append(
-            roc_auc_score([key[1] is not None for key in keys], [scores[key] for key in keys])
-        )
-    return areas
 
 
 def refine(gold: Path = GOLD_SEMCOR, draws: int = 5) -> None:
