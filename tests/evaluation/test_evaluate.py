@@ -67,7 +67,7 @@ def test_the_baselines_are_those_of_the_thesis(shared):
     assert np.allclose(figures, [(0.265, 0.720), (0.219, 0.720), (0.160, 0.720)], atol=0.001)
     bands = [row.jsd for row in evaluation.summary if row.system == "SemCor"][1:]
     assert bands == pytest.approx([0.615, 0.214, 0.103, 0.235, 0.156], abs=0.001)
-    assert rows["sensetally"].jsd <= 0.115
+    assert rows["sensetally"].jsd <= 0.065
     assert rows["SemCor"].jsd_p < 0.05
 
 
