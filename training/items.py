@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import batched
 from typing import NamedTuple
 
 from sensetally.plain_types import Concept, Span, Tag
@@ -93,7 +94,7 @@ def by_entry(items: Iterable[Item], entries: Entries) -> Iterator[Lesson]:
         lessons[entry] += [example(*item.around(label), entry, sense) for item, label in kept]
     for own in lessons.values():
         rng.shuffle(own)
-        yield from (own[at : at + _USAGES_A_LESSON] for at in range(0, len(own), _USAGES_A_LESSON))
+        yield from map(list, batched(own, _USAGES_A_LESSON))
 
 
 def count_senses(items: Iterable[Item], entries: Entries) -> None:

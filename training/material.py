@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sensetally.inventory.inventory import no_garbage_collection
 from sensetally.plain_types import Span
 from training.items import Entries, Item, Lesson
 
@@ -30,12 +31,10 @@ class Material:
 
 
 def cached(path: Path, gather: Callable[[], Material]) -> Material:
-    gc.disable()  # It would walk through millions of labels, again and again.
-    try:
+    with no_garbage_collection():
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(pickle.dumps(gather()))
-        return pickle.loads(path.read_bytes())
-    finally:
-        gc.freeze()
-        gc.enable()
+        material = pickle.loads(path.read_bytes())
+        gc.freeze()  # Or it would walk through millions of labels, again and again.
+    return material

@@ -5,6 +5,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import batched
 from pathlib import Path
 
 from sensetally.files.streams import Source
@@ -49,9 +50,7 @@ def dictionary_lessons(path: Path, language: Language, entries: Entries) -> Iter
         ]
         if lesson:
             entries.add(entry)
-            yield from (
-                lesson[at : at + _MOST_A_LESSON] for at in range(0, len(lesson), _MOST_A_LESSON)
-            )
+            yield from map(list, batched(lesson, _MOST_A_LESSON))
 
 
 def _plain(text: str) -> str:

@@ -4,6 +4,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import batched
 from pathlib import Path
 
 from sensetally.files.streams import Source
@@ -41,7 +42,7 @@ def wikipedia_lessons(folder: Path, wordnet: WordNet, tested: Iterable[str]) -> 
             room[entry] = max(room[entry] - 1, 0)
             found[entry].append(example(text, start, end, entry, NO_SENSE))
     for own in found.values():
-        yield from (own[at : at + _USAGES_A_LESSON] for at in range(0, len(own), _USAGES_A_LESSON))
+        yield from map(list, batched(own, _USAGES_A_LESSON))
 
 
 def _letters(text: str) -> str:

@@ -21,6 +21,7 @@ from sensetally.errors import OptionError
 from sensetally.plain_types import Lemma
 from sensetally.stats.results import Results
 from sensetally.stats.vectors import unit
+from sensetally.tally.evidence import stored_vectors
 from sensetally.tally.tables import INVALID, KEY, lemmas_of, only
 from sensetally.tally.tally import Tally
 
@@ -120,8 +121,7 @@ def _samples_in(tally: Tally, lemmas: Sequence[Lemma]) -> Iterator[tuple[Lemma, 
     usages = usages.filter("is_sampled", pl.col("label").ne_missing(INVALID))
     table = usages.group_by(KEY).agg(pl.col("vector", "cluster").head(_MOST_USAGES))
     for word, pos, vectors, documents in table.collect().iter_rows():
-        packed = np.frombuffer(b"".join(vectors), np.int8).reshape(len(vectors), -1)
-        yield Lemma(word, pos), Sample(packed, np.array(documents))
+        yield Lemma(word, pos), Sample(stored_vectors(vectors), np.array(documents))
 
 
 def _change(lemma: Lemma, sides: list[_Side], same_meaning: float) -> dict[str, Any] | None:

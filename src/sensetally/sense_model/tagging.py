@@ -185,15 +185,23 @@ class Tagger:
         return self._known[number]
 
     def _prior(self, number: int, senses: list[Sense]) -> Array | None:
-        lemma, [table] = self.model.inventory.lemmas[number], self.model.sense_vectors.of([number])
-        prior = softmax(self.model.calibration.tag_prior.of(senses, table[:, -1]))
+        if len(senses) == 1:
+            return np.ones(1)
+        lemma = self.model.inventory.lemmas[number]
         if self.tally is None or str(lemma) not in self.tally:
-            return None if self.first_sense and len(senses) > 1 else prior
+            return None if self.first_sense else self._dictionarys_prior(number, senses)
         entry = self.tally[lemma]
         shares = np.array([entry.shares[sense.id] for sense in senses])
+        if self.first_sense:
+            return shares
         # A tally of a few usages must not rule a sense out.
-        smoothed: Array = shares * entry.usages + _PSEUDO_USAGES * prior
-        return shares if self.first_sense else smoothed
+        pseudo = _PSEUDO_USAGES * self._dictionarys_prior(number, senses)
+        smoothed: Array = shares * entry.usages + pseudo
+        return smoothed
+
+    def _dictionarys_prior(self, number: int, senses: list[Sense]) -> Array:
+        [table] = self.model.sense_vectors.of([number])
+        return softmax(self.model.calibration.tag_prior.of(senses, table[:, -1]))
 
 
 def _parts(usages: Sequence[Usage]) -> Iterator[slice]:

@@ -1,6 +1,6 @@
 """What shares rest on, as arrays."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -95,6 +95,11 @@ def batches(
         yield own.select(keys), places, _evidence(own, usages[places])
 
 
+def stored_vectors(packed: Collection[bytes]) -> Array:
+    """Some cells of the column `vector`, as rows."""
+    return np.frombuffer(b"".join(packed), np.int8).reshape(len(packed), -1)
+
+
 def _evidence(strata: pl.DataFrame, usages: pl.DataFrame) -> Evidence:
     labels = groups = vectors = None
     if strata["has_labels"][0]:
@@ -103,7 +108,7 @@ def _evidence(strata: pl.DataFrame, usages: pl.DataFrame) -> Evidence:
         labels = np.array([names.index(n) if n in names else UNLABELLED for n in usages["label"]])
         groups = usages["group"].fill_null("").rank("dense").to_numpy() - 1
         if not usages["vector"].has_nulls():
-            vectors = np.frombuffer(b"".join(usages["vector"]), np.int8).reshape(len(usages), -1)
+            vectors = stored_vectors(usages["vector"].to_list())
     return Evidence(
         np.arange(len(strata)).repeat(strata["usages"].to_numpy()),
         matrix(usages["probabilities"]).astype(np.float64),
