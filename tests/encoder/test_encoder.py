@@ -77,7 +77,8 @@ def test_tuning_survives_packing(tmp_path):
 
 
 def test_the_shipped_weights_stay_small():
-    assert 0 < sum(path.stat().st_size for path in MODELS.glob("*/*")) < 60_000_000
+    for family, limit in (("en", 12_000_000), ("multilingual", 18_000_000)):
+        assert 0 < sum(path.stat().st_size for path in MODELS.glob(f"{family}-*/*")) <= limit
 
 
 def test_another_encoder_works_and_is_marked_uncalibrated(corpus, dictionary, run):
