@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from sensetally.encoder.checkpoint import Checkpoint
+from sensetally.encoder.graph import INT8_MAX, in_integers
 from sensetally.encoder.torch_network import Body, plain_linear
 from sensetally.encoder.tuning import HEAD
 from sensetally.encoder.windows import Windows
@@ -24,6 +25,19 @@ def check_device(name: str) -> None:
         raise ResourceError(f"PyTorch cannot use --device {name}: {reason}") from error
 
 
+def _round_like_the_graph(network: nn.Module) -> None:
+    """Tallies and cached vectors pass for one model's wherever they were made."""
+    for linear in (one for one in network.modules() if isinstance(one, nn.Linear)):
+        whole, scale = in_integers(linear.weight.detach().cpu().numpy())
+        linear.weight.data.copy_(torch.from_numpy(whole * scale[:, None]))
+        linear.register_forward_pre_hook(lambda _, inputs: _in_bytes(inputs[0]))
+
+
+def _in_bytes(values: Tensor) -> Tensor:
+    step = values.float().abs().amax(-1, keepdim=True) / INT8_MAX
+    return (values / step).round() * step
+
+
 class OnDevice:
     def __init__(self, model: Checkpoint, device: str) -> None:
         self._device = torch.device(device)
@@ -31,6 +45,8 @@ class OnDevice:
         names = (f"{HEAD}.weight", f"{HEAD}.bias")
         head = [torch.tensor(model.weights[name]) for name in names if name in model.weights]
         self._head = (plain_linear(*head) if head else nn.Identity()).to(device)
+        for part in (self._body, self._head):
+            _round_like_the_graph(part)
 
     def outputs(self, windows: Windows) -> Iterator[tuple[Array, Array]]:
         """For each batch: the places of its pieces among the windows' ids, and their outputs."""

@@ -15,7 +15,7 @@ from sensetally.encoder.tuning import HEAD, SHAPES
 from sensetally.plain_types import Array
 
 _CONTRIB = "com.microsoft"
-_INT8_MAX = 127
+INT8_MAX = 127
 # Without VNNI, x86 adds two products in 16 bits. With weights of 7 bits they cannot overflow.
 _WEIGHT_MAX = 64
 
@@ -30,6 +30,12 @@ def build_graph(model: Checkpoint) -> bytes:
             hidden = graph.with_shapes(hidden)
         hidden = graph.block(hidden, f"encoder.layer.{layer}", model.heads)
     return graph.serialise(graph.linear(hidden, HEAD) if is_tuned else hidden)
+
+
+def in_integers(weight: Array) -> tuple[Array, Array]:
+    """A matrix, and the scale of each of its rows."""
+    scale = np.maximum(np.abs(weight).max(axis=1), np.float32(1e-12)) / _WEIGHT_MAX
+    return np.rint(weight / scale[:, None]).astype(np.int8), scale
 
 
 class _Graph:
@@ -113,13 +119,12 @@ class _Graph:
 
     def _multiply(self, quantised: tuple[str, str], name: str) -> str:
         values, peak = quantised
-        weight = self._weights[f"{name}.weight"]
-        scale = np.maximum(np.abs(weight).max(axis=1), np.float32(1e-12)) / _WEIGHT_MAX
+        whole, scale = in_integers(self._weights[f"{name}.weight"])
         step, zero = self._byte_scale()
         product = self._node(
             "MatMulIntegerToFloat",
             values,
-            self._constant(np.rint(weight.T / scale).astype(np.int8)),
+            self._constant(whole.T),
             *(step, self._constant(scale), zero),
             # Optional, but without VNNI, ONNX Runtime up to 1.29 aborts if it is left out.
             self._constant(np.array(0, np.int8)),
@@ -128,7 +133,7 @@ class _Graph:
         return self._node("Mul", product, peak)
 
     def _byte_scale(self) -> tuple[str, str]:
-        step = self._constant(np.array(1 / _INT8_MAX, np.float32))
+        step = self._constant(np.array(1 / INT8_MAX, np.float32))
         return step, self._constant(np.array(128, np.uint8))
 
     def _weight(self, name: str) -> str:
